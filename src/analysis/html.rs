@@ -1,0 +1,32 @@
+//! Reviews as one self-contained web page.
+
+use std::io::Write;
+
+use super::review::Review;
+use crate::error::Result;
+
+/// The games are written between the page's two halves, as a list in its script.
+const PAGE: &str = include_str!("review.html");
+const GAP: &str = "/*GAMES*/";
+
+fn halves() -> (&'static str, &'static str) {
+    PAGE.split_once(GAP).unwrap_or((PAGE, ""))
+}
+
+pub(crate) fn begin(page: &mut dyn Write) -> Result<()> {
+    Ok(page.write_all(halves().0.as_bytes())?)
+}
+
+pub(crate) fn add(page: &mut dyn Write, review: &Review) -> Result<()> {
+    let mut game = review.object();
+    let boards = review.source.record.game.positions().skip(review.skipped);
+    game["boards"] = boards.map(|position| position.squares_text(['X', 'O', '-'])).collect();
+    // The page is for passing on, and a path says more about its sender than about the game.
+    game["file"].take();
+    // No name can end the script or open a comment in it.
+    Ok(writeln!(page, "{},", game.to_string().replace('<', "\\u003c"))?)
+}
+
+pub(crate) fn end(page: &mut dyn Write) -> Result<()> {
+    Ok(page.write_all(halves().1.as_bytes())?)
+}

@@ -1,0 +1,225 @@
+//! Judges the moves of a game: what each was worth, beside the best one.
+
+use serde_json::{Value, json};
+
+use super::input::Source;
+use super::number;
+use super::positions::flatten;
+use super::sink::{Style, csv_line};
+use crate::book::Book;
+use crate::record::printable;
+use crate::rules::{Color, Move, Position, Score};
+use crate::search::{Limits, Searcher, Stop};
+
+/// One move and the best one, both valued for the mover in the same way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Judgement {
+    pub(crate) position: Position,
+    pub(crate) played: Move,
+    pub(crate) score: Score,
+    pub(crate) best: Move,
+    pub(crate) best_score: Score,
+    pub(crate) exact: bool,
+    pub(crate) from_book: bool,
+}
+
+impl Judgement {
+    pub(crate) fn loss(&self) -> Score {
+        self.best_score - self.score
+    }
+
+    /// A move is never compared across sources: both scores come from the book, or neither does.
+    pub(crate) fn of(
+        searcher: &mut Searcher,
+        book: Option<&Book>,
+        position: Position,
+        played: Move,
+        limits: &Limits,
+        stop: &Stop,
+    ) -> Self {
+        let known = book.and_then(|book| book.choices(position.board).ok()).unwrap_or_default();
+        let (score, best, best_score, exact, from_book) = if let Some(own) =
+            known.iter().find(|choice| choice.played == played)
+        {
+            (own.score, known[0].played, known[0].score, false, true)
+        } else {
+            let top = searcher.search(position.board, limits, stop, &mut |_| {});
+            let own = match played.square().filter(|_| top.best_move() != Some(played)) {
+                Some(square) => {
+                    // A budget could take one move deeper than the best one went.
+                    let depth = if limits.is_budgeted() { Some(top.depth) } else { limits.depth };
+                    searcher.search(
+                        position.board,
+                        &Limits { among: square.bit(), depth, ..*limits },
+                        stop,
+                        &mut |_| {},
+                    )
+                }
+                None => top.clone(),
+            };
+            (
+                own.score(),
+                top.best_move().unwrap_or(played),
+                top.score(),
+                top.is_exact() && own.is_exact(),
+                false,
+            )
+        };
+        // On a closer look the move played may turn out to be the best.
+        let (best, best_score) =
+            if score >= best_score { (played, score) } else { (best, best_score) };
+        Self { position, played, score, best, best_score, exact, from_book }
+    }
+}
+
+pub(crate) struct Review<'a> {
+    pub(crate) index: u64,
+    pub(crate) source: &'a Source,
+    /// The number of moves left out at the start.
+    pub(crate) skipped: usize,
+    pub(crate) moves: &'a [Judgement],
+    /// The endgame begins at this many empties.
+    pub(crate) endgame: u32,
+}
+
+const GAME_COLUMNS: [&str; 6] = ["index", "file", "game", "black", "white", "transcript"];
+const MOVE_COLUMNS: [&str; 10] =
+    ["ply", "color", "move", "score", "best", "best_score", "loss", "exact", "empties", "book"];
+
+pub(crate) fn header(style: Style) -> String {
+    if style == Style::Csv {
+        csv_line(GAME_COLUMNS.into_iter().chain(MOVE_COLUMNS).map(String::from))
+    } else {
+        String::new()
+    }
+}
+
+/// In hundredths of a disc, so that the printed losses add up.
+fn hundredths(score: Score) -> i64 {
+    (score.discs() * 100.0).round() as i64
+}
+
+fn printed(hundredths: i64) -> Value {
+    if hundredths % 100 == 0 {
+        (hundredths / 100).into()
+    } else {
+        (hundredths as f64 / 100.0).into()
+    }
+}
+
+fn printed_loss(judged: &Judgement) -> i64 {
+    hundredths(judged.best_score) - hundredths(judged.score)
+}
+
+impl Review<'_> {
+    fn total_loss(&self, color: Color, most_empties: u32) -> Value {
+        let own = self.moves.iter().filter(|judged| {
+            judged.position.side() == color && judged.position.empties() <= most_empties
+        });
+        printed(own.map(printed_loss).sum())
+    }
+
+    pub(super) fn object(&self) -> Value {
+        let record = &self.source.record;
+        let describe = |(ply, judged): (usize, &Judgement)| {
+            json!({
+                "ply": ply,
+                "color": judged.position.side().to_string(),
+                "move": judged.played.to_string(),
+                "score": number(judged.score),
+                "best": judged.best.to_string(),
+                "best_score": number(judged.best_score),
+                "loss": printed(printed_loss(judged)),
+                "exact": judged.exact,
+                "empties": judged.position.empties(),
+                "book": judged.from_book,
+            })
+        };
+        json!({
+            "index": self.index,
+            "file": Some(&*self.source.file).filter(|file| !file.is_empty()),
+            "game": self.source.game,
+            "black": record.black,
+            "white": record.white,
+            "event": record.event,
+            "date": record.date,
+            "transcript": record.game.transcript(),
+            "result": record.game.position().result(crate::rules::Scoring::Japanese),
+            "black_loss": self.total_loss(Color::Black, 64),
+            "white_loss": self.total_loss(Color::White, 64),
+            "black_endgame_loss": self.total_loss(Color::Black, self.endgame),
+            "white_endgame_loss": self.total_loss(Color::White, self.endgame),
+            "moves": (self.skipped + 1..).zip(self.moves).map(describe).collect::<Value>(),
+        })
+    }
+
+    pub(crate) fn rows(&self, style: Style) -> String {
+        match style {
+            Style::Table => self.table(),
+            Style::Json => format!("{}\n", self.object()),
+            Style::Csv => {
+                let game = self.object();
+                let row = |judged: &Value| {
+                    csv_line(
+                        GAME_COLUMNS
+                            .map(|column| flatten(&game[column]))
+                            .into_iter()
+                            .chain(MOVE_COLUMNS.map(|column| flatten(&judged[column]))),
+                    )
+                };
+                game["moves"].as_array().into_iter().flatten().map(row).collect()
+            }
+        }
+    }
+
+    fn table(&self) -> String {
+        let record = &self.source.record;
+        let title = |color: Color| match record.name(color) {
+            "" => color.title().to_owned(),
+            name => format!("{} ({color})", printable(name)),
+        };
+        let mut text = format!(
+            "Game {}: {} against {}\n",
+            self.index,
+            title(Color::Black),
+            title(Color::White)
+        );
+        text += " ply color move   score best   score   loss\n";
+        for (ply, judged) in (self.skipped + 1..).zip(self.moves) {
+            let loss = judged.loss().discs();
+            let better = if loss > 0.0 {
+                format!("{:<4} {:>7} {loss:>6.2}", judged.best, judged.best_score)
+            } else {
+                String::new()
+            };
+            let mark = ["", "?", "??"][usize::from(loss >= 4.0) + usize::from(loss >= 10.0)];
+            let kind = if judged.from_book {
+                "book"
+            } else if judged.exact {
+                "exact"
+            } else {
+                ""
+            };
+            text += format!(
+                "{ply:>4} {:<5} {:<4} {:>7} {better:<19} {mark:<2} {kind}",
+                judged.position.side(),
+                judged.played,
+                judged.score
+            )
+            .trim_end();
+            text.push('\n');
+        }
+        if let Some(result) = record.game.position().announcement(crate::rules::Scoring::Japanese) {
+            text += &format!("{result}\n");
+        }
+        for color in Color::BOTH {
+            let (all, late) = (self.total_loss(color, 64), self.total_loss(color, self.endgame));
+            text += &format!(
+                "{} lost {all} discs, {late} of them from {} empties on.\n",
+                title(color),
+                self.endgame
+            );
+        }
+        text + "\n"
+    }
+}

@@ -1,0 +1,220 @@
+//! Asks an engine for moves in GTP or NBoard's protocol, in the ways that every engine accepts:
+//! lower case, no ids, no spoken pass in GTP, and nothing after the end of a game.
+
+use std::time::{Duration, Instant};
+
+use super::child::{Child, Fault};
+use super::contestant::{Contestant, TimeControl};
+use super::guard::Guard;
+use crate::error::{Error, Result, excerpt};
+use crate::record::{self, Record};
+use crate::rules::{Color, Game, Move};
+use crate::search::Stop;
+
+/// NBoard engines need a depth even on a clock.
+const NO_DEPTH_LIMIT: u32 = 60;
+
+pub(super) struct Driver<'a> {
+    child: Child<'a>,
+    contestant: &'a Contestant,
+    /// The name that the engine gives itself.
+    pub(super) own_name: String,
+    /// For every answer but a move on a clock.
+    patience: Duration,
+    /// How many moves of the game the engine knows, with passes.
+    told: usize,
+    takes_fractions: bool,
+    takes_time_left: bool,
+    pings: u64,
+}
+
+impl<'a> Driver<'a> {
+    pub(super) fn start(
+        contestant: &'a Contestant,
+        patience: Duration,
+        guard: &'a Guard,
+        stop: &'a Stop,
+    ) -> Result<Self> {
+        let child = Child::start(contestant, guard, stop)?;
+        let mut driver = Self {
+            child,
+            contestant,
+            own_name: String::new(),
+            patience,
+            told: 0,
+            takes_fractions: false,
+            takes_time_left: false,
+            pings: 0,
+        };
+        if contestant.speaks_nboard { driver.greet_nboard() } else { driver.greet_gtp() }
+            .map_err(Error::new)?;
+        Ok(driver)
+    }
+
+    pub(super) fn dismiss(self) {
+        self.child.dismiss();
+    }
+
+    /// The text of the next GTP reply, or the engine's refusal.
+    fn reply(&mut self, deadline: Instant) -> Result<Result<String, String>, Fault> {
+        // Banners and chatter may come before it.
+        let first = loop {
+            let line = self.child.receive(deadline)?;
+            if line.starts_with(['=', '?']) {
+                break line;
+            }
+        };
+        let heard_at = self.child.heard_at;
+        while !self
+            .child
+            .receive(deadline.max(heard_at + Duration::from_secs(1)))?
+            .trim()
+            .is_empty()
+        {}
+        self.child.heard_at = heard_at;
+        let text = first[1..].trim().to_owned();
+        Ok(if first.starts_with('=') { Ok(text) } else { Err(text) })
+    }
+
+    fn ask(&mut self, command: &str) -> Result<Result<String, String>, Fault> {
+        self.child.send(&format!("{command}\n"))?;
+        self.reply(Instant::now() + self.patience)
+    }
+
+    /// Sends commands in one go, all of which must succeed.
+    fn insist(&mut self, commands: &[String]) -> Result<(), Fault> {
+        self.child
+            .send(&commands.iter().map(|command| format!("{command}\n")).collect::<String>())?;
+        commands.iter().try_for_each(|command| {
+            match self.reply(Instant::now() + self.patience)? {
+                Ok(_) => Ok(()),
+                Err(cause) => {
+                    Err(Fault::Wrong(format!("it refused `{command}`: {}", excerpt(&cause))))
+                }
+            }
+        })
+    }
+
+    fn greet_gtp(&mut self) -> Result<(), Fault> {
+        self.own_name = self.ask("name")?.unwrap_or_default();
+        // Only engines that know several games have this command.
+        self.ask("set_game Othello")?.ok();
+        self.insist(&["boardsize 8".into()])?;
+        if let Some(depth) = self.contestant.depth
+            && self.ask(&format!("outflank-set depth {depth}"))?.is_err()
+        {
+            return Err(Fault::Wrong(
+                "GTP has no way to set its depth: give that in its command".into(),
+            ));
+        }
+        if self.contestant.time.is_some() {
+            self.takes_fractions = self.ask("time_left black 9.5 0")?.is_ok();
+            self.takes_time_left = self.takes_fractions || self.ask("time_left black 9 0")?.is_ok();
+        }
+        Ok(())
+    }
+
+    fn greet_nboard(&mut self) -> Result<(), Fault> {
+        let depth = self.contestant.depth.unwrap_or(NO_DEPTH_LIMIT);
+        self.synchronise(&format!("nboard 2\nset depth {depth}\n"))
+    }
+
+    /// Sends NBoard lines, and waits until the engine has dealt with them.
+    fn synchronise(&mut self, lines: &str) -> Result<(), Fault> {
+        self.pings += 1;
+        self.child.send(&format!("{lines}ping {}\n", self.pings))?;
+        let (pong, deadline) = (format!("pong {}", self.pings), Instant::now() + self.patience);
+        loop {
+            match self.child.receive(deadline)?.trim() {
+                line if line == pong => return Ok(()),
+                line => {
+                    self.own_name = line
+                        .strip_prefix("set myname ")
+                        .map_or_else(|| std::mem::take(&mut self.own_name), str::to_owned)
+                }
+            }
+        }
+    }
+
+    pub(super) fn new_game(&mut self) -> Result<(), Fault> {
+        self.told = 0;
+        if self.contestant.speaks_nboard {
+            return Ok(());
+        }
+        self.insist(&["clear_board".into()])?;
+        let (main, period, moves) = match self.contestant.time {
+            None => return Ok(()),
+            Some(TimeControl::Game { main, increment }) => (main, increment, 0),
+            Some(TimeControl::PerMove(time)) => (Duration::ZERO, time, 1),
+        };
+        // Others read only whole seconds here, and `time_left` puts them right.
+        let exact = self.own_name == "Outflank";
+        let show =
+            |time: Duration| if exact { time.as_secs_f64() } else { time.as_secs_f64().ceil() };
+        // An engine that knows nothing of clocks is timed all the same.
+        self.ask(&format!("time_settings {} {} {moves}", show(main), show(period))).map(drop)
+    }
+
+    /// The engine's move and the time it took. It has `left` on its clock, and `limit` to answer.
+    pub(super) fn think(
+        &mut self,
+        game: &Game,
+        left: Option<Duration>,
+        limit: Duration,
+    ) -> Result<(Move, Duration), Fault> {
+        let side = game.position().side();
+        if self.contestant.speaks_nboard {
+            self.brief_nboard(game, left)
+        } else {
+            self.brief_gtp(game, side, left)
+        }?;
+        let started = Instant::now();
+        let answer = if self.contestant.speaks_nboard {
+            self.child.send("go\n")?;
+            loop {
+                if let Some(answer) =
+                    self.child.receive(started + limit)?.trim().strip_prefix("===")
+                {
+                    break answer.trim().split(['/', ' ']).next().unwrap_or_default().to_owned();
+                }
+            }
+        } else {
+            self.child.send(&format!("genmove {side}\n"))?;
+            self.reply(started + limit)?.map_err(|cause| {
+                Fault::Wrong(format!("it refused `genmove`: {}", excerpt(&cause)))
+            })?
+        };
+        self.told = game.moves().len() + 1;
+        let played = answer.parse().map_err(|_| {
+            Fault::Wrong(format!("it answered {}, which is not a move", excerpt(&answer)))
+        })?;
+        Ok((played, self.child.heard_at.saturating_duration_since(started)))
+    }
+
+    fn brief_gtp(&mut self, game: &Game, side: Color, left: Option<Duration>) -> Result<(), Fault> {
+        let news = game.turns().skip(self.told).filter(|&(_, played)| played != Move::Pass);
+        let mut commands: Vec<_> =
+            news.map(|(position, played)| format!("play {} {played}", position.side())).collect();
+        if let Some(left) = left.filter(|_| self.takes_time_left).map(|left| left.as_secs_f64()) {
+            let moves = u8::from(matches!(self.contestant.time, Some(TimeControl::PerMove(_))));
+            commands.push(format!(
+                "time_left {side} {left:.*} {moves}",
+                if self.takes_fractions { 3 } else { 0 }
+            ));
+        }
+        self.insist(&commands)
+    }
+
+    /// The whole game each time, with the time that is left as its clock. That needs no agreement
+    /// about increments or about the times of earlier moves.
+    fn brief_nboard(&mut self, game: &Game, left: Option<Duration>) -> Result<(), Fault> {
+        let clock = left.map_or("0".into(), |left| format!("{:.3}", left.as_secs_f64().max(0.001)));
+        let record = Record {
+            black: "black".into(),
+            white: "white".into(),
+            clocks: [clock.clone(), clock],
+            ..game.clone().into()
+        };
+        self.synchronise(&format!("set game {}\n", record::write_ggf(&record)))
+    }
+}

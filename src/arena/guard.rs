@@ -1,0 +1,118 @@
+//! Sees to it that no engine outlives the referee, even if that is killed outright.
+//!
+//! On Unix each engine leads a process group. A small second process is told the groups through a
+//! pipe, and ends those that are left when the pipe closes. On Windows a job object does the same.
+
+#[cfg(unix)]
+pub(crate) use unix::{Guard, watch};
+#[cfg(windows)]
+pub(crate) use windows::Guard;
+
+/// The hidden subcommand that runs the second process.
+#[cfg(unix)]
+pub(crate) const SUBCOMMAND: &str = "match-guard";
+
+#[cfg(unix)]
+mod unix {
+    use std::collections::HashSet;
+    use std::io::Write;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command, Stdio};
+
+    use rustix::process::{Pid, Signal, kill_process_group};
+
+    use crate::error::{At, Result};
+
+    pub(crate) struct Guard(Child);
+
+    fn kill_group(leader: u32) {
+        // Group 1 would mean every process. An error means that the group has already gone.
+        if let Some(leader) =
+            i32::try_from(leader).ok().filter(|&id| id > 1).and_then(Pid::from_raw)
+        {
+            kill_process_group(leader, Signal::KILL).ok();
+        }
+    }
+
+    impl Guard {
+        pub(crate) fn start() -> Result<Self> {
+            let mut command = Command::new(std::env::current_exe()?);
+            command
+                .arg(super::SUBCOMMAND)
+                .process_group(0)
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null());
+            Ok(Self(command.spawn().at("cannot start the process that ends the engines")?))
+        }
+
+        fn tell(&self, sign: char, child: &Child) {
+            if let Some(mut pipe) = self.0.stdin.as_ref() {
+                pipe.write_all(format!("{sign}{}\n", child.id()).as_bytes()).ok();
+            }
+        }
+
+        pub(crate) fn spawn(&self, command: &mut Command) -> std::io::Result<Child> {
+            command.process_group(0).spawn().inspect(|child| self.tell('+', child))
+        }
+
+        /// Ends an engine and whatever it started. Until it is waited for, its id is not reused.
+        pub(crate) fn end(&self, child: &mut Child) {
+            kill_group(child.id());
+            child.kill().ok();
+            self.tell('-', child);
+            child.wait().ok();
+        }
+    }
+
+    impl Drop for Guard {
+        fn drop(&mut self) {
+            self.0.wait().ok();
+        }
+    }
+
+    /// The second process.
+    pub(crate) fn watch() {
+        let mut groups = HashSet::new();
+        for line in std::io::stdin().lines().map_while(std::io::Result::ok) {
+            match line.parse::<i64>() {
+                Ok(id @ 1..) => groups.insert(id as u32),
+                Ok(id) => groups.remove(&(id.unsigned_abs() as u32)),
+                Err(_) => continue,
+            };
+        }
+        groups.into_iter().for_each(kill_group);
+    }
+}
+
+#[cfg(windows)]
+mod windows {
+    use std::process::{Child, Command};
+
+    use win32job::{ExtendedLimitInfo, Job};
+
+    use crate::error::{Error, Result};
+
+    pub(crate) struct Guard(());
+
+    impl Guard {
+        pub(crate) fn start() -> Result<Self> {
+            let job =
+                Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())
+                    .map_err(Error::new)?;
+            job.assign_current_process().map_err(Error::new)?;
+            // The handle closes when this process ends, and not before.
+            job.into_handle();
+            Ok(Self(()))
+        }
+
+        pub(crate) fn spawn(&self, command: &mut Command) -> std::io::Result<Child> {
+            command.spawn()
+        }
+
+        pub(crate) fn end(&self, child: &mut Child) {
+            child.kill().ok();
+            child.wait().ok();
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Plays one game between two engines, keeping the rules and the clocks.
+
+use std::time::Duration;
+
+use super::child::Fault;
+use super::contestant::Contestant;
+use super::driver::Driver;
+use super::guard::Guard;
+use crate::rules::{Color, Game, Scoring};
+use crate::search::Stop;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rules {
+    pub(crate) scoring: Scoring,
+    /// How far an engine may overstep its clock in a game without losing.
+    pub(crate) time_margin: Duration,
+    /// How long an engine may take to start, or over anything that is not on its clock.
+    pub(crate) timeout: Duration,
+}
+
+/// A game as the referee saw it. Each pair is Black's and White's.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Played {
+    pub(super) game: Game,
+    pub(super) seconds: [f64; 2],
+    pub(super) overstepped: [bool; 2],
+    /// Who lost by a fault, and which.
+    pub(super) forfeit: Option<(Color, String)>,
+}
+
+impl Played {
+    /// Black's margin.
+    pub(super) fn margin(&self, scoring: Scoring) -> i32 {
+        match &self.forfeit {
+            Some((loser, _)) => loser.pick(-64, 64),
+            None => self.game.position().result(scoring).unwrap_or(0),
+        }
+    }
+}
+
+/// One thread's engines. Each is started when first needed, and again after a fault.
+pub(super) struct Referee<'a> {
+    contestants: &'a [Contestant],
+    drivers: Vec<Option<Driver<'a>>>,
+    rules: Rules,
+    guard: &'a Guard,
+    stop: &'a Stop,
+}
+
+impl<'a> Referee<'a> {
+    pub(super) fn new(
+        contestants: &'a [Contestant],
+        rules: Rules,
+        guard: &'a Guard,
+        stop: &'a Stop,
+    ) -> Self {
+        Self {
+            contestants,
+            drivers: contestants.iter().map(|_| None).collect(),
+            rules,
+            guard,
+            stop,
+        }
+    }
+
+    /// None if the match was interrupted.
+    pub(super) fn play(&mut self, opening: &Game, seats: [usize; 2]) -> Option<Played> {
+        let mut played = Played { game: opening.clone(), ..Played::default() };
+        if let Err((color, fault)) = self.run(&mut played, seats) {
+            self.drivers[seats[color as usize]] = None;
+            if self.stop.is_stopped() {
+                return None;
+            }
+            played.forfeit = Some((color, fault.to_string()));
+        }
+        Some(played)
+    }
+
+    fn driver(&mut self, seat: usize) -> Result<&mut Driver<'a>, Fault> {
+        let restart =
+            || Driver::start(&self.contestants[seat], self.rules.timeout, self.guard, self.stop);
+        let driver = self.drivers[seat].take().map_or_else(restart, Ok);
+        Ok(self.drivers[seat].insert(
+            driver.map_err(|cause| Fault::Wrong(format!("it could not be restarted: {cause}")))?,
+        ))
+    }
+
+    fn run(&mut self, played: &mut Played, seats: [usize; 2]) -> Result<(), (Color, Fault)> {
+        for (color, seat) in Color::BOTH.into_iter().zip(seats) {
+            // An engine that left after its last game has not yet done anything wrong in this one.
+            if self.drivers[seat].as_mut().is_none_or(|driver| driver.new_game().is_err()) {
+                self.drivers[seat] = None;
+                self.driver(seat).and_then(Driver::new_game).map_err(|fault| (color, fault))?;
+            }
+        }
+        let controls = seats.map(|seat| self.contestants[seat].time);
+        let mut clocks = controls.map(|control| control.map(|control| control.initial()));
+        let mut margins = [self.rules.time_margin; 2];
+        loop {
+            played.game.pass_if_forced();
+            let position = played.game.position();
+            if position.is_over() {
+                return Ok(());
+            }
+            let (color, side) = (position.side(), position.side() as usize);
+            let (left, timeout) = (clocks[side], self.rules.timeout);
+            let limit = left.map_or(timeout, |left| left + margins[side]);
+            let (answer, used) = match self
+                .driver(seats[side])
+                .and_then(|driver| driver.think(&played.game, left, limit))
+            {
+                Err(Fault::Silent) if left.is_some() => {
+                    played.overstepped[side] = true;
+                    played.seconds[side] += limit.as_secs_f64();
+                    return Err((color, Fault::Wrong("it ran out of time".into())));
+                }
+                outcome => outcome.map_err(|fault| (color, fault))?,
+            };
+            played.seconds[side] += used.as_secs_f64();
+            if let (Some(control), Some(left)) = (controls[side], left) {
+                played.overstepped[side] |= used > left;
+                margins[side] = margins[side].saturating_sub(used.saturating_sub(left));
+                clocks[side] = Some(control.after_move(left, used));
+            }
+            played.game.play(answer).map_err(|cause| {
+                (color, Fault::Wrong(format!("it played the illegal move {answer}: {cause}")))
+            })?;
+        }
+    }
+}
+
+impl Drop for Referee<'_> {
+    fn drop(&mut self) {
+        self.drivers.drain(..).flatten().for_each(Driver::dismiss);
+    }
+}

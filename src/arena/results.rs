@@ -1,0 +1,156 @@
+//! The file of a match: one GGF game a line, appended as each ends. It is also the match's state.
+//!
+//! What GGF has no property for stands in the place, `PC`, which every reader takes as text:
+//! `outflank-match 1; ID; SEED; GAME; OVERSTEPS; LOSER; REASON`.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use super::referee::Played;
+use crate::error::{At, Result, bail, error};
+use crate::files;
+use crate::record::{self, Record, Verdict};
+use crate::rules::{Color, Scoring};
+
+const MAGIC: &str = "outflank-match";
+const VERSION: &str = "1";
+
+/// What makes a match the same match.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Identity {
+    /// A checksum of the engines, the rules and the openings.
+    pub(super) setup: u32,
+    pub(super) seed: u64,
+}
+
+pub(super) struct Results {
+    file: File,
+    name: String,
+    pub(super) identity: Option<Identity>,
+    /// By game number, from 0.
+    pub(super) games: BTreeMap<u64, Played>,
+}
+
+impl Results {
+    pub(super) fn open(path: &Path, resume: bool) -> Result<Self> {
+        let mut results = Self {
+            file: files::open_log(path)?,
+            name: path.display().to_string(),
+            identity: None,
+            games: BTreeMap::new(),
+        };
+        if results.file.metadata()?.len() > 0 {
+            if !resume {
+                bail!(
+                    "{}: the file exists; carry its match on with --resume, or name another",
+                    results.name
+                );
+            }
+            results.load().at(path.display())?;
+        }
+        Ok(results)
+    }
+
+    fn load(&mut self) -> Result<()> {
+        let mut bytes = Vec::new();
+        (&self.file).take(1 << 31).read_to_end(&mut bytes)?;
+        let mut whole = 0;
+        for (number, line) in (1..).zip(bytes.split_inclusive(|&byte| byte == b'\n')) {
+            let text = String::from_utf8_lossy(line);
+            // A kill may have cut the last game short.
+            let start = format!("(;GM[Othello]PC[{MAGIC} ");
+            if !line.ends_with(b"\n") && (text.starts_with(&start) || start.starts_with(&*text)) {
+                break;
+            }
+            whole += line.len() as u64;
+            if !text.trim().is_empty() {
+                let (identity, game, played) = record::read_ggf(text.trim())
+                    .and_then(decode)
+                    .at(format_args!("line {number}"))?;
+                if *self.identity.get_or_insert(identity) != identity {
+                    bail!("line {number}: this game is from another match");
+                }
+                self.games.insert(game, played);
+            }
+        }
+        self.file.set_len(whole)?;
+        self.file.seek(SeekFrom::End(0))?;
+        Ok(())
+    }
+
+    pub(super) fn append(
+        &mut self,
+        identity: Identity,
+        number: u64,
+        names: [&str; 2],
+        played: &Played,
+        scoring: Scoring,
+    ) -> Result<()> {
+        let oversteps: String = played
+            .overstepped
+            .map(|overstepped| if overstepped { '1' } else { '0' })
+            .iter()
+            .collect();
+        let forfeit = played
+            .forfeit
+            .as_ref()
+            .map(|(loser, reason)| format!("; {loser}; {reason}"))
+            .unwrap_or_default();
+        let margin = f64::from(played.margin(scoring));
+        let record = Record {
+            event: format!(
+                "{MAGIC} {VERSION}; {:08x}; {}; {}; {oversteps}{forfeit}",
+                identity.setup,
+                identity.seed,
+                number + 1
+            ),
+            black: names[0].into(),
+            white: names[1].into(),
+            seconds: played.seconds,
+            verdict: Some(match &played.forfeit {
+                Some((loser, _)) => Verdict::Stopped(
+                    margin,
+                    if played.overstepped[*loser as usize] { 't' } else { 'r' },
+                ),
+                None => Verdict::Margin(margin),
+            }),
+            ..played.game.clone().into()
+        };
+        self.file.write_all((record::write_ggf(&record) + "\n").as_bytes()).at(&self.name)
+    }
+}
+
+fn decode(record: Record) -> Result<(Identity, u64, Played)> {
+    let fields: Vec<&str> = record.event.splitn(7, "; ").collect();
+    match fields[0].split_once(' ') {
+        Some((MAGIC, VERSION)) => {}
+        Some((MAGIC, version)) => {
+            bail!("match format version {version}, but this release reads {VERSION}")
+        }
+        _ => bail!("this game was not written by `outflank match`"),
+    }
+    let parse = || {
+        let identity = Identity {
+            setup: u32::from_str_radix(fields.get(1)?, 16).ok()?,
+            seed: fields.get(2)?.parse().ok()?,
+        };
+        let number = fields.get(3)?.parse::<u64>().ok()?.checked_sub(1)?;
+        let overstepped =
+            <[u8; 2]>::try_from(fields.get(4)?.as_bytes()).ok()?.map(|flag| flag == b'1');
+        let loser = Color::BOTH
+            .into_iter()
+            .find(|color| fields.get(5) == Some(&color.to_string().as_str()));
+        let forfeit = loser.zip(fields.get(6).map(|reason| reason.to_string()));
+        let ended = forfeit.is_some() || record.game.position().is_over();
+        ended.then(|| {
+            (
+                identity,
+                number,
+                Played { game: record.game.clone(), seconds: record.seconds, overstepped, forfeit },
+            )
+        })
+    };
+    parse().ok_or_else(|| error!("the referee's notes on this game are damaged"))
+}

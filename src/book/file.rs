@@ -1,0 +1,139 @@
+//! A book's file: a header and sorted nodes. Opening reads only the header.
+
+use std::fs::File;
+use std::io::{Cursor, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use bytemuck::Zeroable;
+
+use super::graph::Graph;
+use super::node::{self, Choice, Node, rank};
+use crate::error::{At, Result, bail};
+use crate::files::{self, Fields, Format};
+use crate::rules::Board;
+
+const FORMAT: Format = Format { name: "book", magic: b"OFBOOK\0\0", version: 1 };
+/// The magic word and version, the count, and Edax's five settings.
+const HEADER_LEN: u64 = 40;
+const NODE_LEN: u64 = size_of::<Node>() as u64;
+/// Nodes read at once while probing.
+const WINDOW: u64 = 32;
+
+pub(super) trait Storage: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Storage for T {}
+
+pub(crate) struct Book {
+    name: String,
+    storage: Mutex<Box<dyn Storage>>,
+    count: u64,
+    edax_settings: [i32; 5],
+}
+
+impl Book {
+    pub(crate) fn built_in() -> Result<Self> {
+        Self::from_bytes(include_bytes!("../../assets/book.bin").as_slice())
+    }
+
+    pub(crate) fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self> {
+        Self::new("the built-in book".into(), Box::new(Cursor::new(bytes)))
+    }
+
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        Self::new(path.display().to_string(), Box::new(File::open(path).at(path.display())?))
+    }
+
+    fn new(name: String, mut storage: Box<dyn Storage>) -> Result<Self> {
+        let mut read_header = || {
+            let mut header = Vec::new();
+            storage.by_ref().take(HEADER_LEN).read_to_end(&mut header)?;
+            if header.starts_with(super::edax::MAGIC) {
+                bail!("this is an Edax book: convert it with `outflank book import`");
+            }
+            let mut fields = Fields(FORMAT.body(&header)?);
+            let (count, settings) = (fields.take::<u64>()?, fields.take()?);
+            let held = storage.seek(SeekFrom::End(0))? - HEADER_LEN;
+            if count.checked_mul(NODE_LEN) != Some(held) {
+                bail!(
+                    "the book is cut short or damaged: its header counts {count} positions, but it holds {}",
+                    held / NODE_LEN
+                );
+            }
+            Ok((count, settings))
+        };
+        let (count, edax_settings) = read_header().at(&name)?;
+        Ok(Self { name, storage: Mutex::new(storage), count, edax_settings })
+    }
+
+    fn read(&self, first: u64, nodes: &mut [Node]) -> Result<()> {
+        let mut storage = self.storage.lock().unwrap_or_else(PoisonError::into_inner);
+        storage.seek(SeekFrom::Start(HEADER_LEN + first * NODE_LEN))?;
+        Ok(storage.read_exact(bytemuck::cast_slice_mut(nodes))?)
+    }
+
+    /// Interpolates on the key, which takes about three reads; bisects if that fails to converge.
+    fn find(&self, board: Board) -> Result<Option<Node>> {
+        let wanted = rank(board);
+        let (mut low, mut high, mut low_key, mut high_key) = (0, self.count, 0, u64::MAX);
+        let (mut window, mut reads) = ([Node::zeroed(); WINDOW as usize], 0);
+        while low < high {
+            let share = wanted.0.saturating_sub(low_key) as f64
+                / (high_key.saturating_sub(low_key) as f64 + 1.0);
+            let guess = low + ((high - low) as f64 * if reads < 8 { share } else { 0.5 }) as u64;
+            let len = WINDOW.min(high - low);
+            let first = guess.saturating_sub(len / 2).clamp(low, high - len);
+            let nodes = &mut window[..len as usize];
+            self.read(first, nodes)?;
+            let (least, most) = (rank(nodes[0].board()), rank(nodes[nodes.len() - 1].board()));
+            if wanted < least {
+                (high, high_key) = (first, least.0);
+            } else if wanted > most {
+                (low, low_key) = (first + len, most.0);
+            } else {
+                return nodes
+                    .iter()
+                    .find(|node| node.board() == board)
+                    .map(|node| node.verified())
+                    .transpose();
+            }
+            reads += 1;
+        }
+        Ok(None)
+    }
+
+    /// The moves that the book knows for a board, best first.
+    pub(crate) fn choices(&self, board: Board) -> Result<Vec<Choice>> {
+        node::choices(board, |form| self.find(form)).at(&self.name)
+    }
+
+    /// Reads and verifies the whole book.
+    pub(crate) fn load(&self) -> Result<Graph> {
+        let load = || {
+            let mut nodes = Graph::room_for(self.count)?;
+            nodes.resize(self.count as usize, Node::zeroed());
+            self.read(0, &mut nodes)?;
+            for (number, node) in (1u64..).zip(&nodes) {
+                node.verified().at(format_args!("position {number}"))?;
+            }
+            if !nodes.is_sorted_by(|a, b| rank(a.board()) < rank(b.board())) {
+                bail!("the book is damaged: its positions are out of order");
+            }
+            Ok(Graph { nodes, edax_settings: self.edax_settings })
+        };
+        load().at(&self.name)
+    }
+}
+
+impl Graph {
+    pub(crate) fn save(&self, path: &Path) -> Result<()> {
+        files::write_atomically(path, |output| {
+            output.write_all(&FORMAT.header())?;
+            output.write_all(&(self.nodes.len() as u64).to_le_bytes())?;
+            output.write_all(bytemuck::bytes_of(&self.edax_settings))?;
+            Ok(self
+                .nodes
+                .iter()
+                .try_for_each(|node| output.write_all(bytemuck::bytes_of(&node.sealed())))?)
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! One position of a book, as it lies in the file.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::error::{Result, bail};
+use crate::rules::{Board, Move, Score, Square, Symmetry};
+
+pub(super) const PASS: u8 = 64;
+pub(super) const NO_MOVE: u8 = 65;
+
+pub(super) fn encode_move(played: Move) -> u8 {
+    played.square().map_or(PASS, Square::index)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Node {
+    pub(super) mover: u64,
+    pub(super) opponent: u64,
+    /// Wins, draws and losses for the mover, and all lines through here, as Edax counts them.
+    pub(super) games: [u32; 4],
+    pub(super) value: i16,
+    pub(super) leaf_score: i16,
+    pub(super) leaf: u8,
+    pub(super) depth: u8,
+    /// Of the bytes before it, so that a probe notices damage without reading the whole file.
+    pub(super) checksum: u16,
+}
+
+impl Node {
+    /// A node still to be searched.
+    pub(super) fn new(board: Board) -> Self {
+        let Board { mover, opponent } = Symmetry::canonical(board).0;
+        Self { mover, opponent, leaf: NO_MOVE, ..Self::zeroed() }
+    }
+
+    pub(super) fn board(&self) -> Board {
+        Board { mover: self.mover, opponent: self.opponent }
+    }
+
+    pub(super) fn leaf(&self) -> Option<Move> {
+        Square::from_index(self.leaf).map(Move::Place).or((self.leaf == PASS).then_some(Move::Pass))
+    }
+
+    pub(super) fn sealed(self) -> Self {
+        Self {
+            checksum: crc32fast::hash(&bytemuck::bytes_of(&self)[..size_of::<Self>() - 2]) as u16,
+            ..self
+        }
+    }
+
+    pub(super) fn verified(self) -> Result<Self> {
+        let in_range = |score: i16| i32::from(score).abs() <= 64 * Score::DISC;
+        if self.sealed() != self
+            || self.mover & self.opponent != 0
+            || !in_range(self.value)
+            || !in_range(self.leaf_score)
+        {
+            bail!("the book is damaged: a position fails its checksum");
+        }
+        Ok(self)
+    }
+}
+
+/// The order of the nodes. Keys are spread evenly, so a probe can guess where to look.
+pub(super) fn rank(board: Board) -> (u64, Board) {
+    (board.key(), board)
+}
+
+/// A move that the book knows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Choice {
+    pub(crate) played: Move,
+    pub(crate) score: Score,
+    /// Whether the position after it is in the book too.
+    pub(crate) linked: bool,
+    pub(crate) depth: u8,
+    pub(crate) games: u32,
+}
+
+/// The known moves of `board`, best first, given a way to `find` the node of a canonical board.
+pub(super) fn choices(
+    board: Board,
+    find: impl Fn(Board) -> Result<Option<Node>>,
+) -> Result<Vec<Choice>> {
+    let (form, symmetry) = Symmetry::canonical(board);
+    let Some(node) = find(form)? else { return Ok(Vec::new()) };
+    let leaf = node.leaf().map(|leaf| symmetry.inverse().play(leaf));
+    let mut choices = Vec::new();
+    for played in board.legal_moves() {
+        match find(Symmetry::canonical(board.play_unchecked(played)).0)? {
+            Some(child) => choices.push(Choice {
+                played,
+                score: -Score(child.value.into()),
+                linked: true,
+                depth: child.depth.max(node.depth),
+                games: child.games[3],
+            }),
+            None if leaf == Some(played) => choices.push(Choice {
+                played,
+                score: Score(node.leaf_score.into()),
+                linked: false,
+                depth: node.depth,
+                games: 0,
+            }),
+            None => {}
+        }
+    }
+    choices.sort_by_key(|choice| -choice.score);
+    Ok(choices)
+}

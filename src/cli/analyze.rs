@@ -1,0 +1,261 @@
+//! `outflank solve` and `outflank analyze`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+
+use super::Outcome;
+use super::jobs::{Delivery, JobArgs, quietly};
+use super::options::{self, EffortArgs, EngineArgs};
+use crate::analysis::positions::{self, Layout, Pick, Problem};
+use crate::analysis::sink::Style;
+use crate::batch;
+use crate::book::Book;
+use crate::error::Result;
+use crate::player::with_book;
+use crate::search::{Limits, Report, Searcher, Setup, Stop};
+
+/// Up to this many empties, a thread to a position is faster than all threads on each.
+const SMALL_PROBLEM: u32 = 19;
+/// A solve that has run this long shows its progress.
+const LONG_SOLVE: Duration = Duration::from_secs(2);
+
+#[derive(Args)]
+struct PositionArgs {
+    /// Score the best N moves, or all
+    #[arg(long, value_name = "N|all", value_parser = options::moves)]
+    moves: Option<usize>,
+    /// Of a game, take the position with N empty squares [default: its last]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=64))]
+    empties: Option<u32>,
+    /// Of a game, take every position
+    #[arg(long, conflicts_with = "empties")]
+    every: bool,
+    #[command(flatten)]
+    job: JobArgs,
+}
+
+#[derive(Args)]
+pub(super) struct SolveArgs {
+    /// Prove only whether it is a win, a draw or a loss
+    #[arg(long)]
+    wld: bool,
+    /// Prune at this nominal confidence in percent: faster, but no proof
+    #[arg(long, value_name = "P", value_parser = confidence)]
+    confidence: Option<u8>,
+    #[command(flatten)]
+    positions: PositionArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+fn confidence(text: &str) -> Result<u8, String> {
+    let percent = options::between(0.5, 100.0)(text.trim_end_matches('%'))
+        .map(|value| if value < 1.0 { 100.0 * value } else { value });
+    percent
+        .ok()
+        .filter(|&percent| percent >= 50.0)
+        .map(|percent| percent as u8)
+        .ok_or("expected a percentage from 50 to 100".into())
+}
+
+#[derive(Args)]
+pub(super) struct AnalyzeArgs {
+    /// Take values from this opening book where it has them
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    #[command(flatten)]
+    positions: PositionArgs,
+    #[command(flatten)]
+    effort: EffortArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub(super) fn solve(args: SolveArgs) -> Result<Outcome> {
+    let limits = Limits::default().confidence(args.confidence.unwrap_or(100));
+    let limits = if args.wld { limits.win_loss_draw() } else { limits };
+    let job = Job {
+        task: "solving",
+        args: &args.positions,
+        setup: args.engine.options().setup()?,
+        book: None,
+        win_loss_draw: args.wld,
+    };
+    job.run(|_| limits, |empties| empties > SMALL_PROBLEM)
+}
+
+pub(super) fn analyze(args: AnalyzeArgs) -> Result<Outcome> {
+    let (effort, book) = (args.effort.effort(), args.book.as_deref().map(Book::open).transpose()?);
+    let job = Job {
+        task: "analysing",
+        args: &args.positions,
+        setup: args.engine.options().setup()?,
+        book,
+        win_loss_draw: false,
+    };
+    // A batch takes a thread to a position, which makes its results repeatable.
+    let inputs = &args.positions.job;
+    let alone = job.setup.threads > 1
+        && inputs.can_reread()
+        && quietly(|| inputs.all_items(job.expander()).nth(1).is_none());
+    job.run(|empties| effort.limits(empties, None), |_| alone)
+}
+
+struct Job<'a> {
+    task: &'static str,
+    args: &'a PositionArgs,
+    setup: Setup,
+    book: Option<Book>,
+    win_loss_draw: bool,
+}
+
+type Solved = (u64, Result<(Problem, Report)>);
+
+impl Job<'_> {
+    fn expander(
+        &self,
+    ) -> impl Fn(crate::analysis::input::Source) -> Vec<Result<Problem>> + Send + Copy + use<> {
+        let pick = if self.args.every {
+            Pick::Every
+        } else {
+            self.args.empties.map_or(Pick::Last, Pick::Empties)
+        };
+        move |source| positions::problems(source, pick)
+    }
+
+    /// Both closures are given a position's empties. `needs_all` asks for all threads on it.
+    fn run(
+        &self,
+        limits: impl Fn(u32) -> Limits + Sync,
+        needs_all: impl Fn(u32) -> bool + Sync,
+    ) -> Result<Outcome> {
+        let layout = Layout {
+            style: self.args.job.style(),
+            several: self.args.moves.is_some(),
+            win_loss_draw: self.win_loss_draw,
+        };
+        let mut shared = Searcher::new(&self.setup)?;
+        let mut delivery = self.args.job.open(self.task, layout.header())?;
+        let mut items = self.args.job.items(&delivery, self.expander()).peekable();
+        let search = |searcher: &mut Searcher,
+                      (index, problem): (u64, Result<Problem>),
+                      observe: &mut dyn FnMut(&Report)|
+         -> Solved {
+            (
+                index,
+                problem.map(|problem| {
+                    let (board, lines) = (problem.position.board, self.args.moves.unwrap_or(1));
+                    let known = self.book.as_ref().and_then(|book| {
+                        book.choices(board).inspect_err(|cause| log::warn!("{cause}")).ok()
+                    });
+                    let report = with_book(
+                        searcher,
+                        board,
+                        &known.unwrap_or_default(),
+                        limits(board.empties()).lines(lines),
+                        &Stop::new(),
+                        observe,
+                    );
+                    (problem, report)
+                }),
+            )
+        };
+        let is_small = |(_, problem): &(u64, Result<Problem>)| {
+            !problem.as_ref().is_ok_and(|problem| needs_all(problem.position.empties()))
+        };
+        let mut totals = Totals::default();
+        while let Some(next) = items.peek() {
+            if is_small(next) {
+                let run_of_small = std::iter::from_fn(|| items.next_if(is_small));
+                batch::in_order(
+                    &self.setup,
+                    run_of_small,
+                    |searcher, item| search(searcher, item, &mut |_| {}),
+                    |solved| totals.deliver(solved, layout, &mut delivery),
+                )?;
+            } else if let Some(item) = items.next() {
+                shared.clear();
+                let index = item.0;
+                let solved = search(&mut shared, item, &mut |report| {
+                    show_progress(index, report, &delivery)
+                });
+                totals.deliver(solved, layout, &mut delivery)?;
+            }
+        }
+        if layout.style == Style::Table && totals.positions > 1 {
+            delivery.write(0, "", &totals.summary())?;
+        }
+        delivery.finish()
+    }
+}
+
+fn show_progress(index: u64, report: &Report, delivery: &Delivery) {
+    if report.elapsed < LONG_SOLVE || (report.is_proven() && report.pending.is_none()) {
+        return;
+    }
+    let reached = report
+        .confidence
+        .map_or(format!("depth {}", report.depth), |percent| format!("{percent}%"));
+    let pending = report
+        .pending
+        .map(|(percent, lower, upper)| format!("; at {percent}% from {lower} to {upper}"))
+        .unwrap_or_default();
+    let best = report.best_move().map(|played| played.to_string()).unwrap_or_default();
+    let text = format!(
+        "#{index} after {:.0} s: {best} {} at {reached}{pending}",
+        report.elapsed.as_secs_f64(),
+        report.score()
+    );
+    if delivery.bar.is_hidden() { super::note(&text) } else { delivery.bar.set_message(text) }
+}
+
+#[derive(Default)]
+struct Totals {
+    positions: u64,
+    nodes: u64,
+    time: Duration,
+    checked: u64,
+    wrong: u64,
+}
+
+impl Totals {
+    fn deliver(
+        &mut self,
+        (index, solved): Solved,
+        layout: Layout,
+        delivery: &mut Delivery,
+    ) -> Result<()> {
+        delivery.bar.inc(1);
+        let Ok((problem, report)) = solved.inspect_err(|cause| delivery.complain(cause)) else {
+            return Ok(());
+        };
+        (self.positions, self.nodes, self.time) =
+            (self.positions + 1, self.nodes + report.nodes, self.time + report.elapsed);
+        delivery.write(
+            index,
+            &problem.board(layout.style),
+            &layout.rows(index, &problem, &report),
+        )?;
+        if let Some(verdict) = problem.check(&report) {
+            self.checked += 1;
+            self.wrong += u64::from(verdict.inspect_err(|cause| delivery.complain(cause)).is_err());
+        }
+        Ok(())
+    }
+
+    fn summary(&self) -> String {
+        let checks = if self.checked > 0 {
+            format!("; {} of {} answers agree", self.checked - self.wrong, self.checked)
+        } else {
+            String::new()
+        };
+        format!(
+            "{} positions, {} nodes, {:.3} s of search{checks}\n",
+            self.positions,
+            self.nodes,
+            self.time.as_secs_f64()
+        )
+    }
+}

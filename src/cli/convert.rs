@@ -1,0 +1,62 @@
+//! `outflank convert`.
+
+use std::ffi::OsString;
+use std::io::{BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
+
+use super::{Outcome, complain, note};
+use crate::analysis::input;
+use crate::error::{At, Result, bail};
+use crate::files;
+use crate::record::{Target, Writer};
+
+#[derive(clap::Args)]
+pub(super) struct ConvertArgs {
+    /// Files in any format, `-` for standard input, or a transcript or board string itself
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<OsString>,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Target,
+    /// Write to a file instead of standard output; WTHOR's names go beside it
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+pub(super) fn run(args: ConvertArgs) -> Result<Outcome> {
+    let Some(path) = &args.out else {
+        if args.to == Target::Wthor && std::io::stdout().is_terminal() {
+            bail!("WTHOR is binary: name a file with --out");
+        }
+        return convert(&args, BufWriter::with_capacity(1 << 16, std::io::stdout().lock()));
+    };
+    // Bad games are left out and a format may lose things, so the source has to stay.
+    if path.canonicalize().is_ok_and(|out| {
+        args.inputs.iter().any(|input| std::fs::canonicalize(input).is_ok_and(|input| input == out))
+    }) {
+        bail!("{}: it is also an input; name another file", path.display());
+    }
+    files::write_atomically(path, |output| convert(&args, output))
+}
+
+fn convert(args: &ConvertArgs, output: impl Write) -> Result<Outcome> {
+    let (mut writer, mut written, mut flawed) = (Writer::new(output, args.to)?, false, false);
+    for source in input::records(&args.inputs) {
+        let outcome = match source {
+            Ok(source) => {
+                writer.write(&source.record)?.or_else(|cause| Err(cause).at(source.place()))
+            }
+            Err(cause) => Err(cause),
+        };
+        written |= outcome.is_ok();
+        flawed |= outcome.inspect_err(complain).is_err();
+    }
+    if flawed && !written && args.out.is_some() {
+        bail!("no game could be converted, so nothing was written");
+    }
+    writer
+        .finish(args.out.as_deref())?
+        .iter()
+        .for_each(|warning| note(&format!("warning: {warning}")));
+    Ok(Outcome::flawed_if(flawed))
+}

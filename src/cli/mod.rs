@@ -1,0 +1,260 @@
+//! The command line: one thin file for each subcommand.
+
+mod analyze;
+mod book;
+mod convert;
+mod jobs;
+mod options;
+mod play;
+mod progress;
+mod referee;
+mod review;
+mod serve;
+mod train;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand, value_parser};
+
+use crate::cpu::{AnyKernel, with_kernel};
+use crate::error::{Error, Result};
+use crate::protocol::Dialect;
+use crate::rules::{Board, perft};
+use crate::search::Stop;
+
+/// An Othello (Reversi) engine. With no subcommand it speaks GTP, NBoard's or Cassio's protocol,
+/// as the first line shows.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::ServeArgs,
+}
+
+const EXAMPLES: &str = "Examples:
+  outflank play
+  outflank review f5d6c3d3c4f4f6f3e6e7
+  echo genmove b | outflank
+
+With no limit and no clock, a search takes about a second. Set RUST_LOG=info for diagnostics.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a game in the terminal
+    #[command(
+        after_help = "Examples:\n  outflank play --level 3 --color white\n  outflank play --resume"
+    )]
+    Play(play::PlayArgs),
+    /// Prove the score and best line of positions
+    #[command(
+        after_help = "Examples:\n  outflank solve problems.obf\n  outflank solve games.pgn --empties 20 --json"
+    )]
+    Solve(analyze::SolveArgs),
+    /// Find the best move and the score of positions [default: one second each]
+    #[command(
+        alias = "analyse",
+        after_help = "Example:\n  outflank analyze f5d6c3 --moves all --depth 12"
+    )]
+    Analyze(analyze::AnalyzeArgs),
+    /// Score every move of games against the best one [default: depth 14]
+    #[command(after_help = "Example:\n  outflank review game.ggf --html game.html")]
+    Review(review::ReviewArgs),
+    /// Write games in another format
+    #[command(after_help = "Example:\n  outflank convert WTH_2025.wtb --to pgn --out 2025.pgn")]
+    Convert(convert::ConvertArgs),
+    /// Referee a match between engines
+    #[command(
+        after_help = "Example:\n  outflank match --engine \"outflank --threads 1\" --engine \"gtp-rhino -l 3\" --games 100 --time 10+0.1"
+    )]
+    Match(referee::MatchArgs),
+    /// Grow, inspect and exchange opening books
+    #[command(after_help = "Example:\n  outflank book grow my.book --time 60")]
+    Book(book::BookArgs),
+    /// Make weights from self-play, step by step
+    #[command(after_help = "Example:\n  outflank train selfplay --games 10000 --out 1.games")]
+    Train(train::TrainArgs),
+    /// Speak GTP
+    #[command(after_help = "Example:\n  echo genmove b | outflank gtp --depth 8")]
+    Gtp(serve::ServeArgs),
+    /// Speak NBoard's protocol
+    #[command(after_help = "Example:\n  printf 'set depth 8\\nhint 2\\n' | outflank nboard")]
+    Nboard(serve::ServeArgs),
+    /// Speak Cassio's engine protocol
+    #[command(after_help = "Example:\n  echo ENGINE-PROTOCOL get-version | outflank cassio")]
+    Cassio(serve::ServeArgs),
+    /// Count the leaves of the game tree at each depth
+    #[command(after_help = "Example:\n  outflank perft 10")]
+    Perft {
+        /// The last depth; a pass counts as a move
+        #[arg(value_name = "N", value_parser = value_parser!(u32).range(0..=20))]
+        depth: u32,
+        /// Force a kernel: scalar, avx2 or neon
+        #[arg(long, default_value = "auto", value_name = "NAME", value_parser = AnyKernel::named)]
+        kernel: AnyKernel,
+    },
+    /// Search fixed positions, always on one thread with a 16 MB table, and print nodes and speed
+    #[command(after_help = "Example:\n  outflank bench --kernel scalar")]
+    Bench(options::EngineArgs),
+    /// Print a script that completes these commands in a shell
+    #[command(
+        after_help = "Example:\n  outflank completions bash > ~/.local/share/bash-completion/completions/outflank"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().map(protect_board).collect();
+    #[cfg(unix)]
+    if arguments.get(1).is_some_and(|first| first == crate::arena::guard::SUBCOMMAND) {
+        crate::arena::guard::watch();
+        return ExitCode::SUCCESS;
+    }
+    let matches = Cli::command().get_matches_from(arguments);
+    let cli: Cli =
+        clap::FromArgMatches::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    // NBoard reads stderr as protocol, and the terminal game owns the screen.
+    let quiet = matches!(
+        cli.command,
+        None | Some(Command::Gtp(_) | Command::Nboard(_) | Command::Cassio(_) | Command::Play(_))
+    );
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(if quiet {
+        "off"
+    } else {
+        "warn"
+    }))
+    .format(|out, record| {
+        writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), record.args())
+    })
+    .init();
+    match run(cli, &matches) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Flawed) => ExitCode::FAILURE,
+        Ok(Outcome::Interrupted) => ExitCode::from(130),
+        Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
+        Err(error) => {
+            complain(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+enum Outcome {
+    Done,
+    /// Some input was bad, and has been reported.
+    Flawed,
+    Interrupted,
+}
+
+impl Outcome {
+    fn flawed_if(flawed: bool) -> Self {
+        if flawed { Self::Flawed } else { Self::Done }
+    }
+}
+
+/// A board string can start with dashes. With a space in front it is not taken for an option.
+fn protect_board(argument: OsString) -> OsString {
+    let is_board = |text: &&str| {
+        text.starts_with('-')
+            && text
+                .chars()
+                .filter(|&c| c != ' ')
+                .take(16)
+                .filter(|c| "-.XxOo*bBwW".contains(*c))
+                .count()
+                == 16
+    };
+    argument.to_str().filter(is_board).map_or(argument.clone(), |board| format!(" {board}").into())
+}
+
+fn run(cli: Cli, matches: &clap::ArgMatches) -> Result<Outcome> {
+    match cli.command {
+        Some(Command::Solve(args)) => return analyze::solve(args),
+        Some(Command::Analyze(args)) => return analyze::analyze(args),
+        Some(Command::Review(args)) => return review::run(args),
+        Some(Command::Convert(args)) => return convert::run(args),
+        Some(Command::Match(args)) => {
+            return referee::run(args, matches.subcommand().map_or(matches, |(_, own)| own));
+        }
+        Some(Command::Book(args)) => return book::run(args),
+        Some(Command::Play(args)) => play::run(args)?,
+        Some(Command::Train(args)) => train::run(args)?,
+        None => serve::run(cli.serve, None)?,
+        Some(Command::Gtp(args)) => serve::run(args, Some(Dialect::Gtp))?,
+        Some(Command::Nboard(args)) => serve::run(args, Some(Dialect::Nboard))?,
+        Some(Command::Cassio(args)) => serve::run(args, Some(Dialect::Cassio))?,
+        Some(Command::Perft { depth: last, kernel }) => {
+            for depth in last.min(1)..=last {
+                print(&format!(
+                    "{depth:>2} {}\n",
+                    with_kernel!(kernel, |kernel| perft(kernel, Board::START, depth))
+                ))?;
+            }
+        }
+        Some(Command::Bench(engine)) => {
+            let setup = engine.options().setup()?;
+            let (nodes, time) = crate::analysis::bench::run(&setup)?;
+            let (seconds, kernel) = (time.as_secs_f64(), setup.kernel.name());
+            print(&format!(
+                "{nodes} nodes {:.0} nodes/s {seconds:.3} s {kernel}\n",
+                nodes as f64 / seconds
+            ))?;
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "outflank", &mut script);
+            std::io::stdout().write_all(&script)?;
+        }
+    }
+    Ok(Outcome::Done)
+}
+
+/// Unlike `print!`, it does not panic on a closed pipe.
+fn print(text: &str) -> Result<()> {
+    Ok(std::io::stdout().write_all(text.as_bytes())?)
+}
+
+/// A line on stderr. If that fails, there is nowhere left to say so.
+fn note(text: &str) {
+    writeln!(std::io::stderr(), "{}", crate::record::printable(text)).ok();
+}
+
+fn complain(error: &Error) {
+    note(&format!("error: {error}"));
+}
+
+/// A flag that Ctrl-C or a request to terminate sets.
+fn stop_on_signal() -> Result<Stop> {
+    let stop = Stop::new();
+    let flag = stop.clone();
+    ctrlc::set_handler(move || flag.stop()).map_err(Error::new)?;
+    Ok(stop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check_examples(command: &clap::Command) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        assert!(
+            help.contains("Example") && help.contains("outflank"),
+            "{} has no example",
+            command.get_name()
+        );
+        command.get_subcommands().for_each(check_examples);
+    }
+
+    #[test]
+    fn the_definitions_are_sound_and_every_help_has_an_example() {
+        Cli::command().debug_assert();
+        check_examples(&Cli::command());
+    }
+}

@@ -1,0 +1,145 @@
+//! The options that several subcommands share, so that each means the same everywhere.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, value_parser};
+
+use crate::cpu::AnyKernel;
+use crate::engine::Options;
+use crate::player::{Effort, Settings, TOP_LEVEL};
+use crate::rules::{Score, Scoring};
+use crate::search::{MAX_HASH_MB, MAX_THREADS};
+
+pub(super) fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|value| (least..=most).contains(value))
+            .ok_or(format!("expected a number from {least} to {most}"))
+    }
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, String> {
+    between(0.0, 1e9)(text).map(Duration::from_secs_f64)
+}
+
+pub(super) fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+pub(super) fn depth() -> clap::builder::RangedI64ValueParser<u32> {
+    value_parser!(u32).range(1..=64)
+}
+
+pub(super) fn even(text: &str) -> Result<u64, &'static str> {
+    let count = text.parse::<u32>().ok().filter(|count| *count > 0 && count.is_multiple_of(2));
+    count
+        .map(u64::from)
+        .ok_or("expected an even number, since each opening is played with both colours")
+}
+
+/// `--moves`: a count, or all.
+pub(super) fn moves(text: &str) -> Result<usize, &'static str> {
+    let count = text.parse().ok().filter(|&count| count > 0);
+    count
+        .or(text.eq_ignore_ascii_case("all").then_some(usize::MAX))
+        .ok_or("expected a number from 1, or `all`")
+}
+
+/// `GLOBAL` lets the options follow a nested subcommand.
+#[derive(Args)]
+#[command(next_help_heading = "Engine")]
+pub(super) struct EngineArgs<const GLOBAL: bool = false> {
+    /// Threads to use [default: all cores]
+    #[arg(long, global = GLOBAL, value_name = "N", value_parser = count_up_to(MAX_THREADS))]
+    threads: Option<usize>,
+    /// Size of the hash table [default: 256]
+    #[arg(long, global = GLOBAL, value_name = "MB", value_parser = count_up_to(MAX_HASH_MB))]
+    hash: Option<usize>,
+    /// Force a kernel: scalar, avx2 or neon
+    #[arg(long, global = GLOBAL, default_value = "auto", value_name = "NAME", value_parser = AnyKernel::named)]
+    kernel: AnyKernel,
+    /// Use weights made by `outflank train` instead of the built-in ones
+    #[arg(long, global = GLOBAL, value_name = "FILE")]
+    pub(super) weights: Option<PathBuf>,
+}
+
+impl<const GLOBAL: bool> EngineArgs<GLOBAL> {
+    pub(super) fn options(&self) -> Options {
+        let default = Options::default();
+        let (threads, hash_mb) =
+            (self.threads.unwrap_or(default.threads), self.hash.unwrap_or(default.hash_mb));
+        Options { threads, hash_mb, kernel: self.kernel, weights: self.weights.clone() }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search limits (the first one reached counts)")]
+pub(super) struct EffortArgs {
+    /// Strength, from 1 (a beginner's opponent) to 10 (full)
+    #[arg(long, value_name = "1-10", value_parser = value_parser!(u8).range(1..=i64::from(TOP_LEVEL)))]
+    level: Option<u8>,
+    /// Look N moves ahead: a proof once N or fewer squares are empty
+    #[arg(long, value_name = "N", value_parser = depth())]
+    depth: Option<u32>,
+    /// Stop after about N nodes
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Stop after this long on each position
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    move_time: Option<Duration>,
+}
+
+impl EffortArgs {
+    pub(super) fn effort(&self) -> Effort {
+        Effort {
+            level: self.level,
+            depth: self.depth,
+            nodes: self.nodes,
+            move_time: self.move_time,
+            exact: 0,
+        }
+    }
+}
+
+/// Everything about the engine as an opponent.
+#[derive(Args)]
+pub(super) struct PlayerArgs {
+    /// Who gets the empty squares of a finished game. Search scores are always Japanese
+    #[arg(long, default_value = "japanese", value_name = "RULE", ignore_case = true)]
+    scoring: Scoring,
+    /// Make the random choices repeatable
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Use this opening book instead of the built-in one
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Use no opening book
+    #[arg(long, conflicts_with = "book")]
+    no_book: bool,
+    /// How much a book move may give up for variety
+    #[arg(long, default_value_t = 0.5, value_name = "DISCS", value_parser = between(0.0, 64.0))]
+    book_margin: f64,
+    #[command(flatten)]
+    effort: EffortArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl PlayerArgs {
+    pub(super) fn settings(self) -> Settings {
+        Settings {
+            options: self.engine.options(),
+            effort: self.effort.effort(),
+            scoring: self.scoring,
+            ponder: false,
+            seed: self.seed,
+            use_book: !self.no_book,
+            book_file: self.book,
+            book_margin: Score::nearest(self.book_margin),
+            contempt: Score::default(),
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Progress bars. They go to stderr, and only when that is a terminal.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+pub(super) fn bar(task: &'static str) -> ProgressBar {
+    let template = "{prefix} {bar:24.green} {percent:>3}%, {eta} left  {wide_msg}";
+    let style =
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(0).with_style(style).with_prefix(task).with_finish(ProgressFinish::AndClear)
+}
+
+/// Turns a bar into a count, for a job of unknown length.
+pub(super) fn without_end(bar: &ProgressBar) {
+    bar.set_style(
+        ProgressStyle::with_template("{prefix} {pos} done  {wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_spinner()),
+    );
+}

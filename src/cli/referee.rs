@@ -1,0 +1,141 @@
+//! `outflank match`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::ArgMatches;
+
+use super::{Outcome, note, options, print, progress, stop_on_signal};
+use crate::arena::contestant::{Contestant, TimeControl};
+use crate::arena::openings;
+use crate::arena::statistics::Sprt;
+use crate::arena::tournament::{Rules, Tournament};
+use crate::error::{Result, bail};
+use crate::rules::Scoring;
+
+#[derive(clap::Args)]
+pub(super) struct MatchArgs {
+    /// An engine that speaks GTP, or `nboard:COMMAND`. Give two or more
+    #[arg(long, required = true, value_name = "COMMAND")]
+    engine: Vec<String>,
+    /// A name for the --engine before it
+    #[arg(long, value_name = "NAME")]
+    name: Vec<String>,
+    /// The folder in which the --engine before it runs
+    #[arg(long, value_name = "FOLDER")]
+    dir: Vec<PathBuf>,
+    /// A clock of its own for the --engine before it
+    #[arg(long, value_name = "CLOCK")]
+    engine_time: Vec<TimeControl>,
+    /// A fixed depth, instead of the match's clock, for the --engine before it (NBoard or Outflank)
+    #[arg(long, value_name = "N", value_parser = options::depth())]
+    engine_depth: Vec<u32>,
+    /// Games between each two engines [default: 100, or no limit with --sprt]
+    #[arg(long, value_name = "N", value_parser = options::even)]
+    games: Option<u64>,
+    /// Each side's clock in seconds: 10, 10+0.1 or 0.5/move
+    #[arg(long, default_value = "10", value_name = "CLOCK")]
+    time: TimeControl,
+    /// Forgive an overstep of up to this much in a game; it is still counted
+    #[arg(long, default_value = "0", value_name = "SECONDS", value_parser = options::seconds)]
+    time_margin: Duration,
+    /// How long an engine may take over anything that is not on its clock [default: 10, or 300 if an engine has no clock]
+    #[arg(long, value_name = "SECONDS", value_parser = options::seconds)]
+    timeout: Option<Duration>,
+    /// One transcript a line, or games in any format [default: built-in balanced openings]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Make the choice of openings repeatable
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Games to run side by side
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = options::count_up_to(1024))]
+    concurrency: usize,
+    /// The first engine meets each other one, instead of a round robin
+    #[arg(long)]
+    gauntlet: bool,
+    /// Who gets the empty squares of a finished game
+    #[arg(long, default_value = "japanese", value_name = "RULE", ignore_case = true)]
+    scoring: Scoring,
+    /// Stop once a sequential test decides whether the first engine leads by ELO0 or by ELO1
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// Write each game to a new file as it ends, in GGF
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Carry on the file of --out where it ends
+    #[arg(long, requires = "out")]
+    resume: bool,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// For each engine, the value of the option `id` that follows it on the command line.
+fn per_engine<T: Clone>(matches: &ArgMatches, id: &str, values: &[T]) -> Result<Vec<Option<T>>> {
+    let engines: Vec<usize> = matches.indices_of("engine").into_iter().flatten().collect();
+    let mut own = vec![None; engines.len()];
+    for (place, value) in matches.indices_of(id).into_iter().flatten().zip(values) {
+        let seat = engines.iter().rposition(|&engine| engine < place);
+        if seat.is_none_or(|seat| own[seat].replace(value.clone()).is_some()) {
+            bail!(
+                "each --{} must come directly after the --engine that it belongs to",
+                id.replace('_', "-")
+            );
+        }
+    }
+    Ok(own)
+}
+
+fn contestants(args: &MatchArgs, matches: &ArgMatches) -> Result<Vec<Contestant>> {
+    let (names, folders) =
+        (per_engine(matches, "name", &args.name)?, per_engine(matches, "dir", &args.dir)?);
+    let (times, depths) = (
+        per_engine(matches, "engine_time", &args.engine_time)?,
+        per_engine(matches, "engine_depth", &args.engine_depth)?,
+    );
+    let contestant = |(seat, command): (usize, &String)| {
+        let mut engine = Contestant::new(command)?;
+        (engine.name, engine.folder, engine.depth) =
+            (names[seat].clone().unwrap_or_default(), folders[seat].clone(), depths[seat]);
+        engine.time = times[seat].or(depths[seat].is_none().then_some(args.time));
+        Ok(engine)
+    };
+    args.engine.iter().enumerate().map(contestant).collect()
+}
+
+pub(super) fn run(args: MatchArgs, matches: &ArgMatches) -> Result<Outcome> {
+    match args.engine.len() {
+        1 => bail!("a match needs two engines: give --engine again"),
+        3.. if args.sprt.is_some() => bail!("--sprt compares exactly two engines"),
+        _ => {}
+    }
+    let contestants = contestants(&args, matches)?;
+    let all_timed = contestants.iter().all(|engine| engine.time.is_some());
+    let timeout = args.timeout.unwrap_or(Duration::from_secs(if all_timed { 10 } else { 300 }));
+    let tournament = Tournament {
+        contestants,
+        gauntlet: args.gauntlet,
+        games: args.games.unwrap_or(if args.sprt.is_some() { u64::MAX } else { 100 }),
+        openings: openings::load(args.openings.as_deref())?,
+        seed: args.seed,
+        concurrency: args.concurrency,
+        rules: Rules { scoring: args.scoring, time_margin: args.time_margin, timeout },
+        sprt: args.sprt,
+        out: args.out,
+        resume: args.resume,
+    };
+    let bar = progress::bar("playing");
+    match tournament.total_games() {
+        u64::MAX => progress::without_end(&bar),
+        total => bar.set_length(total),
+    }
+    let standings = tournament.run(&stop_on_signal()?, |standings, forfeit| {
+        bar.set_position(standings.games);
+        bar.set_message(standings.running_score());
+        forfeit.inspect(|reason| bar.suspend(|| note(reason)));
+    })?;
+    bar.finish_and_clear();
+    print(&if args.json { format!("{}\n", standings.json()) } else { standings.table() })?;
+    Ok(if standings.interrupted { Outcome::Interrupted } else { Outcome::Done })
+}

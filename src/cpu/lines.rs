@@ -1,0 +1,99 @@
+//! Masks and tables for the lines through each square, derived at compile time.
+
+/// Bit distances between neighbours along a row, a column and the two diagonals.
+pub(super) const STEPS: [u32; 4] = [1, 8, 7, 9];
+/// Columns b to g: a run of discs masked with this cannot wrap round the board.
+pub(super) const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+pub(super) const COLUMN_A: u64 = 0x0101_0101_0101_0101;
+
+/// The eight rays that leave a square, in the order of [`STEPS`]: one cache line.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Rays {
+    pub(super) rising: [u64; 4],
+    pub(super) falling: [u64; 4],
+}
+
+const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 1), (1, 1)];
+
+const fn ray(square: usize, (across, down): (i32, i32), length: u32) -> u64 {
+    let (mut x, mut y) = (square as i32 % 8 + across, square as i32 / 8 + down);
+    let mut mask = 0u64;
+    while x >= 0 && x < 8 && y >= 0 && y < 8 && mask.count_ones() < length {
+        mask |= 1 << (8 * y + x);
+        x += across;
+        y += down;
+    }
+    mask
+}
+
+const fn rays(square: usize, length: u32) -> Rays {
+    let mut rays = Rays { rising: [0; 4], falling: [0; 4] };
+    let mut line = 0;
+    while line < 4 {
+        let (across, down) = DIRECTIONS[line];
+        rays.rising[line] = ray(square, (across, down), length);
+        rays.falling[line] = ray(square, (-across, -down), length);
+        line += 1;
+    }
+    rays
+}
+
+/// An array with `$value` for each `$index`, in a constant.
+macro_rules! table {
+    ($len:expr, |$index:ident| $value:expr) => {{
+        let $index = 0;
+        let mut table = [$value; $len];
+        let mut $index = 1;
+        while $index < $len {
+            table[$index] = $value;
+            $index += 1;
+        }
+        table
+    }};
+}
+
+pub(super) static RAYS: [Rays; 64] = table!(64, |square| rays(square, 7));
+
+/// The two diagonals through each square, without the square.
+pub(super) static DIAGONALS: [[u64; 2]; 64] = table!(64, |square| {
+    let Rays { rising, falling } = rays(square, 7);
+    [rising[2] | falling[2], rising[3] | falling[3]]
+});
+
+/// The adjacent squares that a move could flip: those with another square behind them.
+pub(crate) static NEIGHBOURS: [u64; 64] = table!(64, |square| {
+    let (near, far) = (rays(square, 1), rays(square, 2));
+    let (mut mask, mut line) = (0, 0);
+    while line < 4 {
+        if far.rising[line] != near.rising[line] {
+            mask |= near.rising[line];
+        }
+        if far.falling[line] != near.falling[line] {
+            mask |= near.falling[line];
+        }
+        line += 1;
+    }
+    mask
+});
+
+/// Discs flipped in a full line, by the place played and the mover's discs in that line.
+pub(super) static LINE_FLIPS: [[u8; 256]; 8] = table!(8, |place| table!(256, |mover| {
+    let above = (mover as u32) >> (place + 1);
+    let below = (mover as u32) & ((1 << place) - 1);
+    let up = if above == 0 { 0 } else { above.trailing_zeros() };
+    let down = if below == 0 { 0 } else { place as u32 - 1 - below.ilog2() };
+    (up + down) as u8
+}));
+
+/// Column `x` as a byte, row 1 in bit 0.
+#[inline(always)]
+pub(crate) fn column(discs: u64, x: u8) -> u8 {
+    (((discs >> x) & COLUMN_A).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+}
+
+/// The inverse of [`column`] for column a, without its two corners.
+#[inline(always)]
+pub(crate) fn spread_column(byte: u8) -> u64 {
+    u64::from(byte & 0x7e).wrapping_mul(0x0000_0408_1020_4080) & COLUMN_A
+}

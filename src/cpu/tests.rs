@@ -1,0 +1,114 @@
+//! Every kernel against ray walking and plain arithmetic.
+
+use fastrand::Rng;
+
+use super::*;
+
+/// The squares met when walking from `square` in one direction.
+fn walk(square: u8, (across, down): (i32, i32)) -> impl Iterator<Item = u64> {
+    let (x, y) = (i32::from(square % 8), i32::from(square / 8));
+    (1..8)
+        .map(move |step| (x + across * step, y + down * step))
+        .take_while(|(x, y)| (0..8).contains(x) && (0..8).contains(y))
+        .map(|(x, y)| 1 << (8 * y + x))
+}
+
+const LINES: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 1), (1, 1)];
+
+fn walked_flips(mover: u64, opponent: u64, square: u8) -> u64 {
+    let mut flips = 0;
+    for direction in LINES.into_iter().flat_map(|(x, y)| [(x, y), (-x, -y)]) {
+        let run: u64 = walk(square, direction).take_while(|bit| bit & opponent != 0).sum();
+        let end = walk(square, direction).find(|bit| bit & opponent == 0);
+        if end.is_some_and(|bit| bit & mover != 0) {
+            flips |= run;
+        }
+    }
+    flips
+}
+
+/// Sparse, even or dense random bits.
+fn bits(rng: &mut Rng) -> u64 {
+    let (a, b, c) = (rng.u64(..), rng.u64(..), rng.u64(..));
+    [a & b & c, a & b, a, a | b, a | b | c][rng.usize(..5)]
+}
+
+fn for_each_case(cases: usize, check: impl Fn(AnyKernel, &mut Rng)) {
+    for kernel in AnyKernel::available() {
+        let mut rng = Rng::with_seed(1);
+        (0..cases).for_each(|_| check(kernel, &mut rng));
+    }
+}
+
+#[test]
+fn moves_and_flips_agree_with_ray_walking() {
+    for_each_case(10_000, |any, rng| {
+        let (occupied, colours) = (bits(rng), bits(rng));
+        let (mover, opponent) = (occupied & colours, occupied & !colours);
+        let mut moves = 0;
+        for square in (0..64).filter(|square| occupied >> square & 1 == 0) {
+            let flips = walked_flips(mover, opponent, square);
+            assert_eq!(with_kernel!(any, |k| k.flips(mover, opponent, square)), flips, "{any:?}");
+            assert!(flips == 0 || NEIGHBOURS[usize::from(square)] & opponent != 0);
+            moves |= u64::from(flips != 0) << square;
+        }
+        assert_eq!(with_kernel!(any, |k| k.moves(mover, opponent)), moves, "{any:?}");
+    });
+}
+
+#[test]
+fn last_flips_agree_with_ray_walking() {
+    for_each_case(50_000, |any, rng| {
+        let square = rng.u8(..64);
+        let mover = bits(rng) & !(1 << square);
+        let opponent = !mover & !(1 << square);
+        let count = |a, b| walked_flips(a, b, square).count_ones() as i32;
+        let expected = (count(mover, opponent), count(opponent, mover));
+        assert_eq!(with_kernel!(any, |k| k.last_flips(mover, square)), expected, "{any:?}");
+    });
+}
+
+#[test]
+fn full_lines_agree_with_ray_walking() {
+    for_each_case(2_000, |any, rng| {
+        let occupied = bits(rng) | bits(rng);
+        let expected = LINES.map(|(x, y)| {
+            let line = |at: u8| walk(at, (x, y)).chain(walk(at, (-x, -y))).sum::<u64>() | 1 << at;
+            (0..64).filter(|&at| line(at) & !occupied == 0).map(|at| 1u64 << at).sum::<u64>()
+        });
+        assert_eq!(with_kernel!(any, |k| k.full_lines(occupied)), expected, "{any:?}");
+    });
+}
+
+#[test]
+fn network_layers_agree_with_plain_sums() {
+    use std::array::from_fn;
+    for_each_case(200, |any, rng| {
+        let rows: [Row; 11] = from_fn(|_| from_fn(|_| rng.i8(..)));
+        let bias = from_fn(|_| rng.i16(-300..300));
+        let sum = |lane: usize| rows.iter().map(|row| i16::from(row[lane])).sum::<i16>();
+        let expected = from_fn(|lane| (bias[lane] + sum(lane)).clamp(0, 255) as u8);
+        assert_eq!(with_kernel!(any, |k| k.accumulate(&bias, 11, |at| &rows[at])), expected);
+
+        let inputs = from_fn(|_| rng.u8(..));
+        let weights: DenseWeights =
+            from_fn(|_| from_fn(|_| from_fn(|_| rng.i8(-MAX_DENSE_WEIGHT..=MAX_DENSE_WEIGHT))));
+        let term = |i: usize, o: usize| i32::from(inputs[i]) * i32::from(weights[i / 4][o][i % 4]);
+        let expected = from_fn(|output| (0..DENSE_INPUTS).map(|i| term(i, output)).sum::<i32>());
+        assert_eq!(with_kernel!(any, |k| k.dense(&inputs, &weights)), expected, "{any:?}");
+
+        let [a, b, c, d, e]: [Units; 5] = from_fn(|_| from_fn(|_| rng.i32(-9999..9999)));
+        let floor = |unit| if unit == 0 { i32::MIN } else { 0 };
+        let term = |u: usize| ((a[u] + b[u] + c[u] + d[u]).max(floor(u)) >> HIDDEN_SHIFT) * e[u];
+        assert_eq!(
+            with_kernel!(any, |k| k.weigh(a, [&b, &c, &d], &e)),
+            (0..16).map(term).sum::<i32>()
+        );
+
+        let [a, b]: [Lanes; 2] = from_fn(|_| from_fn(|_| rng.u16(..)));
+        assert_eq!(with_kernel!(any, |k| k.add(a, b)), from_fn(|i| a[i].wrapping_add(b[i])));
+        assert_eq!(with_kernel!(any, |k| k.subtract(a, b)), from_fn(|i| a[i].wrapping_sub(b[i])));
+        let [a, b, c]: [Floats; 3] = from_fn(|_| from_fn(|_| rng.f32()));
+        assert_eq!(with_kernel!(any, |k| k.multiply_add(a, b, c)), from_fn(|i| a[i] + b[i] * c[i]));
+    });
+}

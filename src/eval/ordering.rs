@@ -1,0 +1,199 @@
+//! The solver's move ordering: which move is likely to give the cheapest proof.
+//!
+//! The best move to try is not the one with the best score, but one that is good enough and leaves
+//! the opponent little to do. A move's priority is a sum of fitted terms: for how far its estimated
+//! score clears the bound, for the replies it allows, for its square and that quadrant's parity,
+//! and for the patterns it leaves. Near the end the network is too slow, so the same patterns also
+//! hold a rough estimate of the score.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::patterns::{Aligned, CORNER, DIAGONAL, EDGE, Views, offsets, place_values};
+use crate::cpu::{Kernel, Lanes};
+use crate::rules::{Board, CORNERS, Score, Square};
+
+const SHAPES: [u64; 4] = [CORNER, EDGE, EDGE << 8, DIAGONAL];
+const OFFSETS: [usize; 5] = offsets(&SHAPES);
+pub(crate) const ENTRIES: usize = OFFSETS[4];
+pub(crate) const LANES: usize = 16;
+/// With this many entries any 16-bit index is in bounds, so look-ups need no check.
+const PADDED_ENTRIES: usize = OFFSETS[3] + (1 << 16);
+
+/// The fewest empties at which moves are sorted.
+pub(crate) const SORTED_FROM: u32 = 7;
+/// The fewest empties at which the network estimates the scores.
+pub(crate) const NETWORK_FROM: u32 = 12;
+/// One stage for each number of empties; the last also serves all above.
+pub(crate) const STAGES: usize = 14;
+/// Half-disc steps of the margin over the bound, centred on zero.
+pub(crate) const MARGINS: usize = 128;
+pub(crate) const REPLY_COUNTS: usize = 32;
+/// Units of the rough estimate in a disc.
+pub(crate) const ROUGH_DISC: i32 = 64;
+
+static PLACE_VALUES: Aligned<[Lanes; 64]> = Aligned(place_values(&SHAPES));
+
+/// The summed place values of any set of squares within a row, so that no loop over bits is needed.
+static ROW_VALUES: Aligned<[[Lanes; 256]; 8]> = {
+    let mut values = [[[0; LANES]; 256]; 8];
+    let mut entry = 0;
+    while entry < 8 * 256 * LANES {
+        let (row, set, lane) = (entry / LANES / 256, entry / LANES % 256, entry % LANES);
+        if set != 0 {
+            let lowest = PLACE_VALUES.0[8 * row + set.trailing_zeros() as usize][lane];
+            values[row][set][lane] = values[row][set & (set - 1)][lane] + lowest;
+        }
+        entry += 1;
+    }
+    Aligned(values)
+};
+
+#[inline(always)]
+fn sum(kernel: impl Kernel, squares: u64) -> [Lanes; 1] {
+    let row = |y: usize| ROW_VALUES.0[y][usize::from((squares >> (8 * y)) as u8)];
+    let pair = |y: usize| kernel.add(row(y), row(y + 1));
+    [kernel.add(kernel.add(pair(0), pair(2)), kernel.add(pair(4), pair(6)))]
+}
+
+/// The ordering's pattern indices.
+pub(crate) type Outline = Views<1>;
+
+impl Outline {
+    #[inline(always)]
+    pub(crate) fn of(kernel: impl Kernel, board: Board) -> Self {
+        Self::from_sums(kernel, sum(kernel, board.mover), sum(kernel, board.opponent))
+    }
+
+    #[inline(always)]
+    pub(crate) fn after(&self, kernel: impl Kernel, square: Square, flips: u64) -> Self {
+        self.moved(kernel, [PLACE_VALUES.0[usize::from(square.index())]], sum(kernel, flips))
+    }
+
+    /// The places in a table of patterns that this outline selects.
+    #[inline(always)]
+    pub(crate) fn entries(&self) -> impl Iterator<Item = usize> {
+        // Loading an index from memory is cheaper than extracting it from a vector.
+        let indices = std::hint::black_box(&self.for_mover()[0]);
+        (0..LANES).map(|lane| OFFSETS[lane / 4] + usize::from(indices[lane]))
+    }
+}
+
+/// What the ordering looks at in a move, apart from the patterns.
+#[derive(Clone, Copy)]
+pub(crate) struct Traits {
+    /// The opponent's replies, with corners counted twice.
+    pub(crate) replies: usize,
+    /// The square, plus 64 if its quadrant has an odd number of empties.
+    pub(crate) place: usize,
+    /// The discs of the side that moved.
+    pub(crate) discs: i32,
+}
+
+impl Traits {
+    #[inline(always)]
+    pub(crate) fn of(child: Board, square: Square, replies: u64, odd_quadrants: u64) -> Self {
+        let weighted = replies.count_ones() + (replies & CORNERS).count_ones();
+        Self {
+            replies: weighted as usize % REPLY_COUNTS,
+            place: usize::from(square.index())
+                + 64 * (odd_quadrants >> square.index() & 1) as usize,
+            discs: child.opponent.count_ones() as i32,
+        }
+    }
+}
+
+/// The terms for one number of empties. Each pair is a priority and a part of the rough estimate.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Stage {
+    pub(crate) margin: [i16; MARGINS],
+    pub(crate) replies: [Pair; REPLY_COUNTS],
+    pub(crate) place: [Pair; 128],
+    pub(crate) per_disc: Pair,
+}
+
+/// A priority in the low half and an estimate in the high half, so that one addition sums both.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Pair(i32);
+
+impl Pair {
+    pub(crate) fn new(priority: i16, estimate: i16) -> Self {
+        Self((i32::from(estimate) << 16).wrapping_add(i32::from(priority)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn priority(self) -> i32 {
+        i32::from(self.0 as i16)
+    }
+
+    /// The rough estimate in [`Score`] units, for the side that moved.
+    #[inline(always)]
+    pub(crate) fn estimate(self) -> i32 {
+        (self.0 >> 16) * (Score::DISC / ROUGH_DISC)
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Ordering {
+    /// Below and from [`NETWORK_FROM`].
+    pub(crate) patterns: [[Pair; PADDED_ENTRIES]; 2],
+    pub(crate) stages: [Stage; STAGES],
+}
+
+#[inline(always)]
+pub(crate) fn stage_index(empties: u32) -> usize {
+    (empties.saturating_sub(SORTED_FROM) as usize).min(STAGES - 1)
+}
+
+#[inline(always)]
+pub(crate) fn margin_index(margin: i32) -> usize {
+    let step = Score::DISC.ilog2() - 1;
+    ((margin >> step) + MARGINS as i32 / 2).clamp(0, MARGINS as i32 - 1) as usize
+}
+
+impl Ordering {
+    /// Fewest replies first, where one reply weighs as much as two discs.
+    pub(crate) fn unfitted() -> Box<Self> {
+        let mut ordering: Box<Self> = bytemuck::zeroed_box();
+        for stage in &mut ordering.stages {
+            stage.margin = std::array::from_fn(|step| 64 * step as i16);
+            stage.replies = std::array::from_fn(|count| Pair::new(-256 * count as i16, 0));
+        }
+        ordering
+    }
+
+    /// The terms that apply to the moves of a board with `empties` empty squares.
+    #[inline(always)]
+    pub(crate) fn at(&self, empties: u32) -> Terms<'_> {
+        let patterns = &self.patterns[usize::from(empties >= NETWORK_FROM)];
+        Terms { patterns, stage: &self.stages[stage_index(empties)] }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Terms<'a> {
+    patterns: &'a [Pair; PADDED_ENTRIES],
+    stage: &'a Stage,
+}
+
+impl Terms<'_> {
+    /// The terms that do not depend on the bound, for the move that leads to `child`.
+    #[inline(always)]
+    pub(crate) fn rate(self, child: &Outline, traits: Traits) -> Pair {
+        let mut sum = self.stage.per_disc.0.wrapping_mul(traits.discs);
+        sum = sum.wrapping_add(self.stage.replies[traits.replies].0);
+        sum = sum.wrapping_add(self.stage.place[traits.place].0);
+        for entry in child.entries() {
+            sum = sum.wrapping_add(self.patterns[entry].0);
+        }
+        Pair(sum)
+    }
+
+    /// The priority of a rated move whose estimate exceeds the bound by `margin`.
+    #[inline(always)]
+    pub(crate) fn priority(self, rating: Pair, margin: i32) -> i32 {
+        rating.priority() + i32::from(self.stage.margin[margin_index(margin)])
+    }
+}

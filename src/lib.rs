@@ -1,0 +1,108 @@
+//! An Othello (Reversi) engine with a fast exact solver and built-in weights.
+//!
+//! Depend on it with `default-features = false` to leave out the program and its terminal game.
+//!
+//! # A tour
+//!
+//! Read a game. [`read_file`] and [`read_text`] know all the common formats, and a transcript or a
+//! board string can simply be parsed.
+//!
+//! ```
+//! use outflank::{Color, Game};
+//!
+//! let mut game: Game = "f5d6c3".parse()?;
+//! game.play("d3".parse()?)?;
+//! assert_eq!(game.position().count(Color::White), 4);
+//!
+//! for record in outflank::read_text("[Black \"Ada\"]\n1. f5 f6 2. e6") {
+//!     assert_eq!(record?.black, "Ada");
+//! }
+//! # Ok::<(), outflank::Error>(())
+//! ```
+//!
+//! Search it, or solve an endgame. Scores are final margins for the side to move, with the empty
+//! squares going to the winner.
+//!
+//! ```
+//! use outflank::{Engine, Limits, Options, Position, Score};
+//!
+//! let mut engine = Engine::new(&Options::default().threads(2).hash_mb(16))?;
+//! let report = engine.search(&Position::START, &Limits::default().depth(6).lines(2));
+//! assert!(report.lines.len() == 2 && !report.is_exact());
+//!
+//! let endgame = "OXXOO---OOXOOOXOOOOXOXO-XXOOOX-XXXOOOXXXXXXXOXXXXXX-OOOXXXXOOO-O O".parse()?;
+//! let report = engine.solve(&endgame);
+//! assert_eq!(report.best_move(), Some("h1".parse()?));
+//! assert!(report.score() == Score::from_discs(-4) && report.is_exact());
+//! # Ok::<(), outflank::Error>(())
+//! ```
+//!
+//! Stop a search from another thread. It still has a legal move.
+//!
+//! ```
+//! use outflank::{Engine, Limits, Options, Position, Stop};
+//!
+//! let mut engine = Engine::new(&Options::default())?;
+//! let stop = Stop::new();
+//! let timer = stop.clone();
+//! std::thread::spawn(move || {
+//!     std::thread::sleep(std::time::Duration::from_millis(50));
+//!     timer.stop();
+//! });
+//! let report = engine.search_with(&Position::START, &Limits::default(), &stop, |step| {
+//!     println!("depth {}: {}", step.depth, step.score());
+//! });
+//! assert!(report.best_move().is_some() && !report.is_exact());
+//! # Ok::<(), outflank::Error>(())
+//! ```
+//!
+//! `docs/design.md` maps the private modules and follows a `genmove` through them.
+
+// The program is what uses much of the inside.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// Each group uses only those above it.
+mod cpu;
+mod statistics;
+
+mod rules;
+
+mod error;
+mod files;
+
+mod eval;
+mod record;
+
+mod search;
+
+mod batch;
+mod engine;
+
+mod book;
+
+#[cfg(feature = "cli")]
+mod player;
+
+#[cfg(feature = "cli")]
+mod analysis;
+#[cfg(feature = "cli")]
+mod protocol;
+#[cfg(feature = "cli")]
+mod train;
+
+#[cfg(feature = "cli")]
+mod arena;
+
+#[cfg(feature = "cli")]
+mod tui;
+
+/// The program's entry point. It is not part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use engine::{Engine, Options};
+pub use error::Error;
+pub use record::{Record, read_file, read_text};
+pub use rules::{Color, Game, IllegalMove, Move, Position, Score, Scoring, Square};
+pub use search::{Bound, Clock, Limits, Line, Report, Stop};

@@ -1,0 +1,169 @@
+//! Cassio's engine protocol. It is stateless: each request brings its position.
+
+pub(crate) mod parse;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use parse::{Command, Search};
+
+use super::{Flow, Output, Request, Session, Triage};
+use crate::error::{Result, error};
+use crate::player::Player;
+use crate::record::notation::run_together;
+use crate::record::printable;
+use crate::rules::{Color, Move, Score};
+use crate::search::{Bound, Limits, Report, Selectivity, Stop};
+
+pub(super) const PREFIX: &str = "ENGINE-PROTOCOL";
+
+#[derive(Default)]
+struct Progress {
+    /// Searches asked for and not yet answered.
+    searches: usize,
+    started: Option<Instant>,
+    nodes: u64,
+}
+
+/// What the reading thread needs to answer questions during a search.
+#[derive(Clone, Default)]
+pub(super) struct Activity(Arc<Mutex<Progress>>);
+
+impl Activity {
+    fn lock(&self) -> MutexGuard<'_, Progress> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(super) fn triage(line: &str, activity: &Activity, output: &Output) -> Triage {
+    let mut progress = activity.lock();
+    let reply = match parse::parse(line) {
+        Ok(Command::Search(_)) => {
+            progress.searches += 1;
+            return Triage::Queue;
+        }
+        // The search's own `ready.` answers this.
+        Ok(Command::Stop) if progress.searches > 0 => return Triage::InterruptOnly,
+        Ok(Command::AreYouThere) if progress.searches > 0 => "ok.".into(),
+        Ok(Command::GetSearchInfos) if progress.searches > 0 => {
+            format!(
+                "node {}, time {:.3}",
+                progress.nodes,
+                progress.started.map_or(0.0, |started| started.elapsed().as_secs_f64())
+            )
+        }
+        _ => return Triage::Queue,
+    };
+    // If the client has gone, the search's reply will find out.
+    output.send(&reply).ok();
+    Triage::Drop
+}
+
+pub(super) struct Cassio {
+    player: Player,
+    output: Output,
+    activity: Activity,
+}
+
+impl Session for Cassio {
+    fn answer(&mut self, request: &Request) -> Result<Flow> {
+        match request
+            .fault
+            .map_or_else(|| parse::parse(&request.line), |fault| Err(error!("{fault}")))
+        {
+            Err(cause) => {
+                self.output.send(&format!("ERROR: {}\nready.", printable(&cause.to_string())))?
+            }
+            Ok(
+                Command::AreYouThere | Command::Prepare | Command::Stop | Command::GetSearchInfos,
+            ) => self.output.send("ready.")?,
+            Ok(Command::GetVersion) => self.output.send(concat!(
+                "version: Outflank ",
+                env!("CARGO_PKG_VERSION"),
+                "\nready."
+            ))?,
+            Ok(Command::Search(search)) => self.search(&search, &request.interrupted)?,
+            Ok(Command::FeedHash(position, Some(Move::Place(square)))) => {
+                self.player.engine.searcher.suggest(position.board, square)
+            }
+            Ok(Command::FeedHash(..)) => {}
+            Ok(Command::EmptyHash) => self.player.engine.clear(),
+            Ok(Command::Quit) => return self.output.send("bye bye.").map(|()| Flow::Quit),
+        }
+        Ok(Flow::Continue)
+    }
+}
+
+impl Cassio {
+    pub(super) fn new(player: Player, output: Output, activity: Activity) -> Self {
+        Self { player, output, activity }
+    }
+
+    fn search(&mut self, search: &Search, stop: &Stop) -> Result<()> {
+        // A score of 64 either way is the end of the scale, not a bound.
+        let end =
+            |discs: f64| Score::nearest(if discs.abs() >= 64.0 { 2.0 * discs } else { discs });
+        let alpha = end(search.window.0).min(Score(64 * Score::DISC - 1));
+        let window =
+            (alpha, end(search.window.1).max(Score(alpha.0 + 1)).max(Score(1 - 64 * Score::DISC)));
+        let selectivity = Selectivity::with_confidence(search.precision.max(50));
+        let depth = search.depth.map(|depth| u32::from(depth.max(1)));
+        let limits = Limits {
+            window,
+            depth,
+            endgame: selectivity,
+            midgame: selectivity,
+            ..Limits::default()
+        };
+        {
+            let mut progress = self.activity.lock();
+            (progress.started, progress.nodes) = (Some(Instant::now()), 0);
+        }
+        let report = self.player.engine.search_with(&search.position, &limits, stop, |report| {
+            self.activity.lock().nodes = report.nodes
+        });
+        // Under the lock, so that no `ok.` can follow the `ready.`
+        let mut progress = self.activity.lock();
+        progress.searches -= 1;
+        self.output.send(&format!("{}\nready.", result_line(search, &report)))
+    }
+}
+
+/// Black's moves are in upper case, and White's in lower case.
+fn name(side: Color, played: Move) -> String {
+    let text = run_together(&[played]);
+    side.pick(text.to_uppercase(), text)
+}
+
+fn result_line(search: &Search, report: &Report) -> String {
+    let (position, line) = (search.position, &report.lines[0]);
+    let (side, discs) = (position.side(), line.score.discs());
+    let (lower, upper) = match line.bound {
+        Bound::Equal => (discs, discs),
+        Bound::AtLeast => (discs, 64.0),
+        Bound::AtMost => (-64.0, discs),
+    };
+    let moves: String = line
+        .moves
+        .iter()
+        .zip([side, !side].into_iter().cycle())
+        .map(|(&played, side)| name(side, played))
+        .collect();
+    // An interrupted search must not claim the precision that was asked for.
+    let precision = match report.confidence {
+        Some(reached) => reached.min(search.precision.max(50)).max(100 * u8::from(reached == 100)),
+        None if search.depth.is_some_and(|depth| u32::from(depth) < position.empties()) => {
+            search.precision.clamp(50, 100)
+        }
+        None => 0,
+    };
+    let letter = side.pick('B', 'W');
+    format!(
+        "{}, move {}, depth {}, @{precision}%, {letter}{lower:+.2} <= v <= {letter}{upper:+.2}, {moves}, node {}, time {:.3}",
+        position.to_string().replace(' ', ""),
+        report.best_move().map_or("--".into(), |played| name(side, played)),
+        if position.is_over() { position.empties() } else { report.depth },
+        report.nodes,
+        report.elapsed.as_secs_f64(),
+    )
+}

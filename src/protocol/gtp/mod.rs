@@ -1,0 +1,246 @@
+//! GTP version 2, with GoGui's extensions and our own.
+
+mod clocks;
+pub(crate) mod parse;
+mod table;
+mod views;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use clocks::Clocks;
+use parse::{COMMANDS, Command};
+use table::Table;
+
+use super::{Flow, Output, Request, Session, Triage};
+use crate::error::{At, Result, bail, error, excerpt};
+use crate::files;
+use crate::player::Player;
+use crate::record::{self, Record, Target, Writer, printable};
+use crate::rules::{Color, Game, Move, Squares};
+use crate::search::{Limits, Report};
+
+pub(super) fn triage(line: &str) -> Triage {
+    match line.trim().strip_prefix('#').map(str::trim) {
+        Some("interrupt") => Triage::Interrupt,
+        _ => Triage::Queue,
+    }
+}
+
+pub(super) struct Gtp {
+    player: Player,
+    output: Output,
+    table: Table,
+    clocks: Clocks,
+}
+
+impl Session for Gtp {
+    fn answer(&mut self, request: &Request) -> Result<Flow> {
+        let line = parse::clean(&request.line);
+        // Bad bytes in a comment do no harm.
+        let fault = request
+            .fault
+            .filter(|&fault| fault != super::input::NOT_UTF_8 || line.contains('\u{fffd}'));
+        if line.is_empty() && fault.is_none() {
+            return Ok(Flow::Continue);
+        }
+        let (id, command) = parse::parse(&line);
+        let outcome = match (fault, command) {
+            (Some(fault), _) => Err(error!("syntax error: {fault}")),
+            (None, Err(fault)) => Err(error!("{fault}")),
+            (None, Ok(Command::Analyze(moves, interval))) => {
+                return self.stream_analysis(id, moves, interval, request);
+            }
+            (None, Ok(command)) => self.execute(command, request),
+        };
+        self.output.send(&match &outcome {
+            Ok(text) if text.is_empty() => format!("={id} \n"),
+            Ok(text) => format!("={id} {text}\n"),
+            Err(cause) => format!("?{id} {}\n", printable(&cause.to_string())),
+        })?;
+        match (command, outcome) {
+            (Ok(Command::Quit), Ok(_)) => return Ok(Flow::Quit),
+            (Ok(Command::GenMove(_)), Ok(_)) => {
+                self.player.ponder(&self.table.position(), &request.superseded)
+            }
+            _ => {}
+        }
+        Ok(Flow::Continue)
+    }
+}
+
+impl Gtp {
+    pub(super) fn new(player: Player, output: Output) -> Self {
+        Self { player, output, table: Table::new(Game::default()), clocks: Clocks::default() }
+    }
+
+    fn execute(&mut self, command: Command, request: &Request) -> Result<String> {
+        let (position, scoring) = (self.table.position(), self.player.settings.scoring);
+        match command {
+            Command::BoardSize(size) if size.parse() != Ok(8) => bail!("unacceptable size"),
+            Command::SetGame(name)
+                if !["othello", "reversi"].contains(&name.to_lowercase().as_str()) =>
+            {
+                bail!("unsupported game")
+            }
+            Command::BoardSize(_) | Command::ClearBoard => self.start(Game::default()),
+            Command::SetPosition(text) => self.start(text.parse()?),
+            Command::LoadSgf(arguments) => self.start(load(arguments).at("cannot load file")?),
+            Command::Play(color, played) => self.table.play(color, played)?,
+            Command::Undo => self.table.undo()?,
+            Command::TimeSettings(main, period, moves) => {
+                self.clocks = Clocks::new(main, period, moves)
+            }
+            Command::TimeLeft(color, time, moves) => self.clocks.correct(color, time, moves),
+            Command::Save(path) => save(self.table.game(), Path::new(path.trim_matches('"')))?,
+            Command::Set(Some((name, value))) => self.player.set(name, value)?,
+            Command::Quit | Command::SetGame(_) | Command::Analyze(..) => {}
+
+            Command::GenMove(color) => {
+                return self.play_own_move(color, request).map(views::vertex);
+            }
+            Command::RegGenMove(color) => return self.choose(color, request).map(views::vertex),
+            Command::Hints(moves) => return Ok(views::lines(&self.hints(moves, request), "\n")),
+            Command::DrawValues => return Ok(views::draw_values(&self.hints(usize::MAX, request))),
+            Command::DrawLine => {
+                return Ok(views::draw_line(position.side(), &self.hints(1, request)));
+            }
+            Command::Solve => {
+                let report = self.player.engine.search_with(
+                    &position,
+                    &Limits::default(),
+                    &request.interrupted,
+                    |_| {},
+                );
+                return Ok(views::lines(&report, "\n"));
+            }
+
+            Command::Fixed(reply) => return Ok(reply.into()),
+            Command::KnownCommand(name) => {
+                return Ok(COMMANDS.iter().any(|(known, _)| *known == name).to_string());
+            }
+            Command::ListCommands => {
+                return Ok(COMMANDS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join("\n"));
+            }
+            Command::ShowBoard => return Ok(views::board(&position)),
+            Command::FinalScore => {
+                return views::final_score(&position, scoring).ok_or_else(|| error!("cannot score"));
+            }
+            Command::RulesBoard => return Ok(views::gogui_board(&position)),
+            Command::RulesLegalMoves => {
+                return Ok(position.legal_moves().map(views::vertex).collect::<Vec<_>>().join(" "));
+            }
+            Command::RulesSideToMove => return Ok(position.side().to_string()),
+            Command::RulesFinalResult => return Ok(views::final_result(&position, scoring)),
+            Command::Position => return Ok(position.to_string()),
+            Command::Transcript => return Ok(self.table.game().transcript()),
+            Command::Discs => return Ok(views::discs(&position)),
+            Command::Set(None) => return Ok(views::settings(&self.player.settings)),
+            Command::Get(name) => {
+                let found =
+                    self.player.settings.list().into_iter().find(|(known, ..)| *known == name);
+                return found
+                    .map(|(_, value, _)| printable(&value))
+                    .ok_or_else(|| error!("{}: there is no such option", excerpt(name)));
+            }
+        }
+        Ok(String::new())
+    }
+
+    fn start(&mut self, game: Game) {
+        self.table = Table::new(game);
+        self.clocks.refill();
+        // With a fresh table, a game does not depend on the ones before it.
+        self.player.engine.clear();
+    }
+
+    fn choose(&mut self, color: Color, request: &Request) -> Result<Move> {
+        let position = self.table.turn_of(color)?;
+        let mut moves = Squares(position.board.moves());
+        Ok(match (moves.next(), moves.next()) {
+            (None, _) => Move::Pass,
+            (Some(only), None) => only.into(),
+            (Some(first), _) => {
+                let report =
+                    self.player.choose(&position, self.clocks.clock(color), &request.interrupted);
+                log::info!(
+                    "{} nodes {} seconds {:.3}",
+                    views::lines(&report, "; "),
+                    report.nodes,
+                    report.elapsed.as_secs_f64()
+                );
+                report.best_move().unwrap_or(first.into())
+            }
+        })
+    }
+
+    fn play_own_move(&mut self, color: Color, request: &Request) -> Result<Move> {
+        let started = Instant::now();
+        let played = self.choose(color, request)?;
+        self.table.play(color, played)?;
+        self.clocks.charge(color, started.elapsed());
+        Ok(played)
+    }
+
+    fn hints(&mut self, moves: usize, request: &Request) -> Report {
+        let position = self.table.position();
+        self.player.hints(
+            &position,
+            self.player.limits(&position).lines(moves),
+            &request.interrupted,
+            |_| {},
+        )
+    }
+
+    /// One reply that grows by a line for each step, until it is a proof or any input arrives.
+    fn stream_analysis(
+        &mut self,
+        id: &str,
+        moves: usize,
+        interval: u32,
+        request: &Request,
+    ) -> Result<Flow> {
+        self.output.send(&format!("={id}"))?;
+        let (interval, stop) =
+            (Duration::from_millis(10 * u64::from(interval)), &request.superseded);
+        let info = |report: &Report| format!("info {}", views::lines(report, " info "));
+        let (mut sent, mut sent_at) = (String::new(), None::<Instant>);
+        // A time limit, though a distant one, makes the search deepen in small steps.
+        let limits = Limits::default().lines(moves).time(Duration::MAX);
+        let last =
+            self.player.engine.search_with(&self.table.position(), &limits, stop, |report| {
+                if report.pending.is_none() && sent_at.is_none_or(|at| at.elapsed() >= interval) {
+                    (sent, sent_at) = (info(report), Some(Instant::now()));
+                    self.output.send_or_stop(&sent, stop);
+                }
+            });
+        self.output.send(&if info(&last) == sent { String::new() } else { info(&last) + "\n" })?;
+        Ok(Flow::Continue)
+    }
+}
+
+/// `FILE [N]`: the first game of a file in any format, up to just before move N.
+fn load(arguments: &str) -> Result<Game> {
+    let numbered = arguments
+        .rsplit_once(' ')
+        .and_then(|(path, number)| Some((path, number.parse::<usize>().ok()?)));
+    let (path, number) =
+        numbered.filter(|_| !Path::new(arguments).exists()).unwrap_or((arguments, usize::MAX));
+    let path = Path::new(path.trim().trim_matches('"'));
+    // A pipe or a terminal could keep the engine waiting for ever.
+    if !std::fs::metadata(path).at(path.display())?.is_file() {
+        bail!("{}: not a file", path.display());
+    }
+    let mut game = record::read_file(path)?
+        .next()
+        .ok_or_else(|| error!("{}: it holds no game", path.display()))??
+        .game;
+    game.truncate(number.saturating_sub(1));
+    Ok(game)
+}
+
+fn save(game: &Game, path: &Path) -> Result<()> {
+    files::write_atomically(path, |output| {
+        Writer::new(output, Target::for_game_in(path))?.write(&Record::from(game.clone()))?
+    })
+}

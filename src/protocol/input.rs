@@ -1,0 +1,138 @@
+//! Reads the client's lines on a thread of their own, and stops searches on their behalf.
+
+use std::io::{BufRead, BufReader, Read};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use super::{Dialect, Output};
+use crate::error::{Result, bail};
+use crate::search::Stop;
+
+/// The longest line, in bytes.
+const LONGEST_LINE: usize = 1 << 16;
+/// A line that is still going after this many bytes is taken to be endless.
+const ENDLESS: usize = 1 << 28;
+/// Lines that may wait behind a search; after them the client has to wait too.
+const QUEUE_LEN: usize = 1024;
+
+pub(super) struct Request {
+    pub(super) dialect: Dialect,
+    /// The line, or what could be made of it.
+    pub(super) line: String,
+    /// Why the line cannot be obeyed.
+    pub(super) fault: Option<&'static str>,
+    /// Set when the client interrupts.
+    pub(super) interrupted: Stop,
+    /// Set as soon as anything else arrives, or the input ends.
+    pub(super) superseded: Stop,
+}
+
+/// What to do with a line the moment it arrives.
+pub(super) enum Triage {
+    Queue,
+    /// Stop the searches of all earlier lines, then queue this one.
+    Interrupt,
+    /// Stop them, and let their answers serve for this line too.
+    InterruptOnly,
+    /// It needs no further answer.
+    Drop,
+}
+
+/// Splits a stream into lines of limited length.
+pub(crate) struct LineReader<R> {
+    input: BufReader<R>,
+    /// Whether the rest of an overlong line is still to be skipped.
+    skipping: bool,
+}
+
+impl<R: Read> LineReader<R> {
+    pub(crate) fn new(input: R) -> Self {
+        Self { input: BufReader::new(input), skipping: false }
+    }
+
+    /// The next line without its end, and what is wrong with it.
+    pub(crate) fn next(&mut self) -> Result<Option<(String, Option<&'static str>)>> {
+        if std::mem::take(&mut self.skipping)
+            && self.input.by_ref().take(ENDLESS as u64).skip_until(b'\n')? == ENDLESS
+        {
+            bail!("the input has a line that does not end");
+        }
+        let mut bytes = Vec::new();
+        if self.input.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
+            return Ok(None);
+        }
+        self.skipping = bytes.len() > LONGEST_LINE && !bytes.ends_with(b"\n");
+        let fault = match str::from_utf8(&bytes) {
+            _ if self.skipping => Some("the line is longer than 65536 bytes"),
+            Err(_) => Some(NOT_UTF_8),
+            Ok(_) => None,
+        };
+        let line = String::from_utf8_lossy(&bytes);
+        Ok(Some((
+            line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned(),
+            fault,
+        )))
+    }
+}
+
+pub(super) const NOT_UTF_8: &str = "the line is not UTF-8";
+
+pub(super) fn spawn(
+    input: impl Read + Send + 'static,
+    dialect: Option<Dialect>,
+    output: Output,
+    triage: impl Fn(Dialect, &str) -> Triage + Send + 'static,
+) -> Result<Receiver<Result<Request>>> {
+    let (sender, receiver) = sync_channel(QUEUE_LEN);
+    std::thread::Builder::new().name("input".into()).spawn(move || {
+        let mut latest = Stop::new();
+        let outcome =
+            forward(LineReader::new(input), dialect, &output, triage, &sender, &mut latest);
+        latest.stop();
+        if let Err(cause) = outcome {
+            sender.send(Err(cause)).ok();
+        }
+    })?;
+    Ok(receiver)
+}
+
+fn forward(
+    mut lines: LineReader<impl Read>,
+    mut dialect: Option<Dialect>,
+    output: &Output,
+    triage: impl Fn(Dialect, &str) -> Triage,
+    sender: &SyncSender<Result<Request>>,
+    latest: &mut Stop,
+) -> Result<()> {
+    let mut interrupted = Stop::new();
+    while let Some((line, fault)) = lines.next()? {
+        output.record_input(&line);
+        if dialect.is_none()
+            && fault.is_none()
+            && line.trim_start().chars().next().is_none_or(|first| first == '#')
+        {
+            continue;
+        }
+        let dialect = *dialect.get_or_insert_with(|| Dialect::of(&line));
+        match if fault.is_some() { Triage::Queue } else { triage(dialect, &line) } {
+            Triage::Drop => continue,
+            Triage::Interrupt => std::mem::take(&mut interrupted).stop(),
+            Triage::InterruptOnly => {
+                std::mem::take(&mut interrupted).stop();
+                continue;
+            }
+            Triage::Queue => {}
+        }
+        std::mem::take(latest).stop();
+        let request = Request {
+            dialect,
+            line,
+            fault,
+            interrupted: interrupted.clone(),
+            superseded: latest.clone(),
+        };
+        if sender.send(Ok(request)).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}

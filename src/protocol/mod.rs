@@ -1,0 +1,80 @@
+//! The text protocols. `protocol.md` is their contract.
+//!
+//! One thread reads the input ([`input`]), so that a line can interrupt a search. Each dialect is a
+//! parser and a [`Session`] that answers the lines in order.
+
+pub(crate) mod cassio;
+pub(crate) mod gtp;
+mod input;
+pub(crate) mod nboard;
+mod output;
+
+use std::io::Read;
+
+pub(crate) use input::LineReader;
+use input::{Request, Triage};
+pub(crate) use output::Output;
+
+use crate::error::Result;
+use crate::player::Player;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Gtp,
+    Nboard,
+    Cassio,
+}
+
+impl Dialect {
+    /// Tells the dialect from a client's first line.
+    fn of(line: &str) -> Self {
+        match line.split_whitespace().next() {
+            Some("nboard" | "ping" | "set" | "go" | "hint" | "move") => Self::Nboard,
+            Some(cassio::PREFIX) => Self::Cassio,
+            _ => Self::Gtp,
+        }
+    }
+}
+
+/// Whether to read on.
+#[derive(PartialEq)]
+enum Flow {
+    Continue,
+    Quit,
+}
+
+trait Session {
+    fn answer(&mut self, request: &Request) -> Result<Flow>;
+}
+
+/// Serves one client until it quits or its input ends.
+pub(crate) fn serve(
+    player: Player,
+    dialect: Option<Dialect>,
+    input: impl Read + Send + 'static,
+    output: Output,
+) -> Result<()> {
+    let activity = cassio::Activity::default();
+    let (reader_output, reader_activity) = (output.clone(), activity.clone());
+    let triage = move |dialect, line: &str| match dialect {
+        Dialect::Gtp => gtp::triage(line),
+        Dialect::Nboard => nboard::triage(line),
+        Dialect::Cassio => cassio::triage(line, &reader_activity, &reader_output),
+    };
+    let mut requests = input::spawn(input, dialect, output.clone(), triage)?.into_iter().peekable();
+    let mut session: Box<dyn Session> = match requests.peek() {
+        Some(Ok(Request { dialect: Dialect::Nboard, .. })) => {
+            Box::new(nboard::Nboard::new(player, output))
+        }
+        Some(Ok(Request { dialect: Dialect::Cassio, .. })) => {
+            Box::new(cassio::Cassio::new(player, output, activity))
+        }
+        _ => Box::new(gtp::Gtp::new(player, output)),
+    };
+    for request in requests {
+        if session.answer(&request?)? == Flow::Quit {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,167 @@
+//! NBoard's protocol, version 2.
+
+pub(crate) mod parse;
+
+use std::time::Duration;
+
+use parse::Command;
+
+use super::{Flow, Output, Request, Session, Triage};
+use crate::error::{At, Result};
+use crate::player::Player;
+use crate::record::notation::run_together;
+use crate::record::{self, Record, printable};
+use crate::rules::{Move, Position, Score};
+use crate::search::{Clock, Report, Stop};
+
+pub(super) fn triage(line: &str) -> Triage {
+    match parse::parse(line) {
+        Some(Command::Ping(_)) => Triage::Interrupt,
+        _ => Triage::Queue,
+    }
+}
+
+pub(super) struct Nboard {
+    player: Player,
+    output: Output,
+    record: Record,
+}
+
+impl Session for Nboard {
+    fn answer(&mut self, request: &Request) -> Result<Flow> {
+        // Names in a game may be in any encoding.
+        let usable = request.fault.is_none_or(|fault| fault == super::input::NOT_UTF_8);
+        let Some(command) = parse::parse(&request.line).filter(|_| usable) else {
+            return Ok(Flow::Continue);
+        };
+        let stop = &request.interrupted;
+        match command {
+            Command::Hello => self.output.send("set myname Outflank")?,
+            Command::SetGame(text) => {
+                let outcome = record::read_ggf(text).map(|record| self.record = record);
+                self.complain(outcome.at("set game"))?;
+            }
+            Command::Move(played, seconds) => {
+                let outcome = self.record.game.play(played).at("move");
+                if outcome.is_ok() {
+                    self.record.seconds[!self.record.game.position().side() as usize] += seconds;
+                }
+                self.complain(outcome)?;
+            }
+            Command::SetDepth(depth) => {
+                let (depth, effort) = (depth.clamp(1, 64), &mut self.player.settings.effort);
+                // Solving this many empties takes about as long as that depth does.
+                (effort.depth, effort.exact) = (Some(depth), (2 * depth).min(depth / 2 + 13));
+            }
+            Command::SetContempt(hundredths) => {
+                self.player.settings.contempt = Score::nearest(f64::from(hundredths) / 100.0)
+            }
+            Command::Ping(number) => self.output.send(&format!("pong {number}"))?,
+            Command::Go => self.go(request)?,
+            Command::Hint(count) => self.hint(count as usize, stop)?,
+            Command::Analyze => self.analyze(stop)?,
+            Command::Learn => {
+                let outcome = self.player.learn(&self.record.game, stop);
+                self.complain(outcome.at("learn"))?;
+                self.output.send("learned")?;
+            }
+            Command::Quit => return Ok(Flow::Quit),
+        }
+        Ok(Flow::Continue)
+    }
+}
+
+fn name(moves: &[Move]) -> String {
+    run_together(moves).to_uppercase()
+}
+
+fn node_stats(report: &Report) -> String {
+    format!("nodestats {} {:.3}", report.nodes, report.elapsed.as_secs_f64())
+}
+
+fn hint_lines(report: &Report) -> String {
+    let depth = report.confidence.map_or(report.depth.to_string(), |percent| format!("{percent}%"));
+    let lines = report.lines.iter().filter(|line| !line.moves.is_empty());
+    let lines = lines.map(|line| {
+        format!(
+            "{} {} {:.2} 0 {depth}\n",
+            if line.from_book { "book" } else { "search" },
+            name(&line.moves),
+            line.score.discs()
+        )
+    });
+    lines.collect::<String>() + &node_stats(report)
+}
+
+impl Nboard {
+    pub(super) fn new(player: Player, output: Output) -> Self {
+        Self { player, output, record: Record::default() }
+    }
+
+    /// The protocol has no errors, but the GUI shows a status.
+    fn complain(&self, outcome: Result<()>) -> Result<()> {
+        outcome
+            .or_else(|cause| self.output.send(&format!("status {}", printable(&cause.to_string()))))
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        let side = self.record.game.position().side();
+        let (main, increment) = record::ggf_clock(&self.record.clocks[side as usize])?;
+        let moves = self
+            .record
+            .game
+            .turns()
+            .filter(|&(position, played)| position.side() == side && played != Move::Pass)
+            .count();
+        let used = Duration::from_secs_f64(self.record.seconds[side as usize].min(1e9));
+        Some(Clock::new((main + increment * moves as u32).saturating_sub(used), increment))
+    }
+
+    fn go(&mut self, request: &Request) -> Result<()> {
+        let position = self.record.game.position();
+        self.output.send("status Thinking")?;
+        let report = self.player.choose(&position, self.clock(), &request.interrupted);
+        let played = report.best_move().unwrap_or(Move::Pass);
+        let (discs, seconds) = (report.score().discs(), report.elapsed.as_secs_f64());
+        self.output.send(&format!(
+            "{}\nstatus\n=== {}/{discs:.2}/{seconds:.3}",
+            node_stats(&report),
+            name(&[played])
+        ))?;
+        if let Ok(next) = position.play(played) {
+            self.player.ponder(&next, &request.superseded);
+        }
+        Ok(())
+    }
+
+    fn hint(&mut self, count: usize, stop: &Stop) -> Result<()> {
+        let position = self.record.game.position();
+        self.output.send("status Analysing")?;
+        self.player.hints(&position, self.player.limits(&position).lines(count), stop, |report| {
+            if report.pending.is_none() {
+                self.output.send_or_stop(&hint_lines(report), stop);
+            }
+        });
+        self.output.send("status")
+    }
+
+    /// Backwards, so that each search finds the later ones in the table.
+    fn analyze(&mut self, stop: &Stop) -> Result<()> {
+        self.output.send("status Analysing the game")?;
+        let positions: Vec<Position> = self.record.game.positions().collect();
+        for (ply, position) in positions.iter().enumerate().rev() {
+            let report = self.player.engine.search_with(
+                position,
+                &self.player.limits(position),
+                stop,
+                |_| {},
+            );
+            if stop.is_stopped() {
+                break;
+            }
+            let for_black = position.side().pick(report.score(), -report.score());
+            self.output.send(&format!("analysis {ply} {:.2}", for_black.discs()))?;
+        }
+        self.output.send("status")
+    }
+}

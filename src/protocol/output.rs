@@ -1,0 +1,54 @@
+//! Where replies go, and the optional record of the whole exchange.
+
+use std::fs::File;
+use std::io::Write;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::error::Result;
+
+struct Sinks {
+    client: Box<dyn Write + Send>,
+    log: Option<File>,
+}
+
+/// Clones write to the same place, a whole message at a time.
+#[derive(Clone)]
+pub(crate) struct Output(Arc<Mutex<Sinks>>);
+
+impl Sinks {
+    /// A log that cannot be written must not cost a game.
+    fn record(&mut self, mark: char, text: &str) {
+        let Some(log) = &mut self.log else { return };
+        let lines: String = text.split('\n').map(|line| format!("{mark} {line}\n")).collect();
+        if let Err(cause) = log.write_all(lines.as_bytes()) {
+            log::warn!("the log ends here: {cause}");
+            self.log = None;
+        }
+    }
+}
+
+impl Output {
+    pub(crate) fn new(client: impl Write + Send + 'static, log: Option<File>) -> Self {
+        Self(Arc::new(Mutex::new(Sinks { client: Box::new(client), log })))
+    }
+
+    /// Sends `text` and a line end, at once.
+    pub(super) fn send(&self, text: &str) -> Result<()> {
+        let mut sinks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        sinks.record('<', text);
+        sinks.client.write_all(format!("{text}\n").as_bytes())?;
+        Ok(sinks.client.flush()?)
+    }
+
+    /// Sends from within a search, which cannot take an error. If the client has gone, the search
+    /// is stopped, and the next reply reports it.
+    pub(super) fn send_or_stop(&self, text: &str, stop: &crate::search::Stop) {
+        if self.send(text).is_err() {
+            stop.stop();
+        }
+    }
+
+    pub(super) fn record_input(&self, line: &str) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).record('>', line);
+    }
+}

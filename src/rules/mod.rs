@@ -1,0 +1,19 @@
+//! The rules of Othello and the words that the rest of the crate uses for them.
+
+mod board;
+mod game;
+mod perft;
+mod position;
+mod score;
+mod square;
+pub(crate) mod stability;
+mod symmetry;
+
+pub(crate) use board::Board;
+pub use game::Game;
+pub(crate) use perft::perft;
+pub use position::{Color, IllegalMove, Position};
+pub use score::{Score, Scoring};
+pub(crate) use square::{CORNERS, Squares};
+pub use square::{Move, Square};
+pub(crate) use symmetry::Symmetry;

@@ -1,0 +1,127 @@
+//! Squares, sets of squares and moves.
+
+use std::fmt;
+
+pub(crate) const CORNERS: u64 = 0x8100_0000_0000_0081;
+
+/// One of the 64 squares. a1 is at the top left, and the index runs a1..h1, a2..h8.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(u8);
+
+impl Square {
+    /// The square in a column and a row, both counted from 0.
+    pub const fn new(column: u8, row: u8) -> Option<Self> {
+        if column < 8 && row < 8 { Some(Self(8 * row + column)) } else { None }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn from_index(index: u8) -> Option<Self> {
+        if index < 64 { Some(Self(index)) } else { None }
+    }
+
+    /// The lowest square of a set that is not empty.
+    #[inline(always)]
+    pub(crate) const fn first(set: u64) -> Self {
+        Self(set.trailing_zeros() as u8 & 63)
+    }
+
+    /// The square with a letter (of either case) and a digit, such as `f` and `5`.
+    pub(crate) fn named(letter: char, digit: char) -> Option<Self> {
+        let column = u8::try_from(letter.to_ascii_lowercase()).ok()?.checked_sub(b'a')?;
+        Self::new(column, u8::try_from(digit).ok()?.checked_sub(b'1')?)
+    }
+
+    /// 0 for a1, 7 for h1, 63 for h8.
+    #[inline(always)]
+    pub const fn index(self) -> u8 {
+        self.0 & 63
+    }
+
+    /// 0 for column a, 7 for column h.
+    pub const fn column(self) -> u8 {
+        self.0 % 8
+    }
+
+    /// 0 for row 1, 7 for row 8.
+    pub const fn row(self) -> u8 {
+        self.0 / 8
+    }
+
+    /// The letter and the digit.
+    pub(crate) fn name(self) -> [char; 2] {
+        [b'a' + self.column(), b'1' + self.row()].map(char::from)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn bit(self) -> u64 {
+        1 << self.index()
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&String::from_iter(self.name()))
+    }
+}
+
+impl fmt::Debug for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The squares of a bitboard, from a1 upwards.
+#[derive(Clone, Copy)]
+pub(crate) struct Squares(pub(crate) u64);
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        let set = self.0;
+        self.0 &= set.wrapping_sub(1);
+        (set != 0).then(|| Square::first(set))
+    }
+}
+
+impl Squares {
+    /// One of the squares, at random.
+    pub(crate) fn choose(mut self, rng: &mut fastrand::Rng) -> Option<Square> {
+        self.nth(rng.u32(..self.0.count_ones().max(1)) as usize)
+    }
+}
+
+/// What a side does on its turn. It displays as `f5` or `pass`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Move {
+    /// Puts a disc on the square.
+    Place(Square),
+    /// Gives up the turn, which is legal only with no other move.
+    Pass,
+}
+
+impl Move {
+    /// The square played, unless this is a pass.
+    pub const fn square(self) -> Option<Square> {
+        match self {
+            Self::Place(square) => Some(square),
+            Self::Pass => None,
+        }
+    }
+}
+
+impl From<Square> for Move {
+    fn from(square: Square) -> Self {
+        Self::Place(square)
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Place(square) => square.fmt(f),
+            Self::Pass => f.pad("pass"),
+        }
+    }
+}

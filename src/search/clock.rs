@@ -1,0 +1,82 @@
+//! Shares a clock out over the moves of a game.
+
+use std::time::Duration;
+
+/// The mover's time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Clock {
+    pub(crate) remaining: Duration,
+    pub(crate) increment: Duration,
+    /// The clock is refilled after this many moves.
+    pub(crate) moves_to_go: Option<u32>,
+}
+
+/// Kept back for the whole game, against a busy machine or a slow pipe.
+const RESERVE_SECONDS: f64 = 0.04;
+/// Kept back for each move still to be sent.
+const OVERHEAD_SECONDS: f64 = 0.001;
+/// A typical solve takes one second at this many empties on one thread, and e times as long for
+/// each further [`EMPTIES_PER_E_FOLD`].
+const EMPTIES_IN_A_SECOND: f64 = 24.0;
+const EMPTIES_PER_E_FOLD: f64 = 1.2;
+
+/// The time for one move.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Allowance {
+    /// No new iteration starts after this.
+    pub(super) soft: Duration,
+    /// The search is cut off here.
+    pub(super) hard: Duration,
+}
+
+impl Clock {
+    /// `remaining` now, and `increment` more after each move.
+    pub fn new(remaining: Duration, increment: Duration) -> Self {
+        Self { remaining, increment, moves_to_go: None }
+    }
+
+    pub(super) fn allowance(self, empties: u32) -> Allowance {
+        let own_moves =
+            f64::from(empties.div_ceil(2).min(self.moves_to_go.unwrap_or(u32::MAX)).max(1));
+        let remaining = self.remaining.as_secs_f64().min(1e9);
+        let reserve = (RESERVE_SECONDS + OVERHEAD_SECONDS * own_moves + 0.01 * remaining)
+            .min(remaining / 2.0);
+        let usable = remaining - reserve;
+
+        // Once the game is solved the moves are nearly free, so only those before it get a share.
+        let solved_at = EMPTIES_IN_A_SECOND + EMPTIES_PER_E_FOLD * (usable / 4.0).max(1e-4).ln();
+        let costly_moves = (((f64::from(empties) - solved_at) / 2.0).max(0.0) + 1.8).min(own_moves);
+        // The first moves decide less than the middle of the game.
+        let importance = if empties > 44 && self.moves_to_go.is_none() { 0.8 } else { 1.1 };
+        let share = importance * usable / costly_moves + self.increment.as_secs_f64().min(1e9);
+
+        let most = if own_moves == 1.0 { usable } else { 0.7 * usable };
+        let hard = (2.5 * share).min(most);
+        let soft = if self.moves_to_go == Some(1) { hard } else { (0.65 * share).min(0.6 * hard) };
+        Allowance { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_of_longest_thinks_leaves_time_on_the_clock() {
+        for seconds in [0.2, 1.0, 60.0, 1e7] {
+            let mut clock = Clock::new(Duration::from_secs_f64(seconds), Duration::ZERO);
+            for empties in (1..=60).rev().step_by(2) {
+                let Allowance { soft, hard } = clock.allowance(empties);
+                assert!(soft <= hard && hard < clock.remaining, "{seconds} s, {empties} empties");
+                clock.remaining -= hard;
+            }
+        }
+    }
+
+    #[test]
+    fn an_increment_is_not_spent_before_it_arrives() {
+        let clock = Clock::new(Duration::from_millis(100), Duration::from_secs(5));
+        assert!(clock.allowance(40).hard < clock.remaining);
+    }
+}

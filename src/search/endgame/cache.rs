@@ -1,0 +1,84 @@
+//! One thread's proven bounds near the end of the game: small enough to stay in its own cache.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::rules::{Board, Square};
+
+const ENTRIES: usize = 1 << 14;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(in crate::search) struct Entry {
+    mover: u64,
+    opponent: u64,
+    epoch: u32,
+    pub(super) lower: i8,
+    pub(super) upper: i8,
+    best: u16,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub(super) fn best(&self) -> Option<Square> {
+        Square::from_index(self.best as u8)
+    }
+}
+
+/// Direct-mapped, with whole boards as keys.
+pub(in crate::search) struct Cache {
+    entries: Box<[Entry; ENTRIES]>,
+    epoch: u32,
+}
+
+impl Cache {
+    pub(in crate::search) fn new() -> Self {
+        Self { entries: bytemuck::zeroed_box(), epoch: 1 }
+    }
+
+    pub(in crate::search) fn clear(&mut self) {
+        self.epoch = self.epoch.wrapping_add(1);
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self, board: Board) -> &Entry {
+        &self.entries[board.key() as usize % ENTRIES]
+    }
+
+    #[inline(always)]
+    pub(super) fn probe(&self, board: Board) -> Option<&Entry> {
+        let entry = self.slot(board);
+        let differs = (entry.mover ^ board.mover) | (entry.opponent ^ board.opponent);
+        (differs == 0 && entry.epoch == self.epoch).then_some(entry)
+    }
+
+    #[inline(always)]
+    pub(in crate::search) fn best(&self, board: Board) -> Option<Square> {
+        self.probe(board)?.best()
+    }
+
+    #[inline(always)]
+    pub(in crate::search) fn store(
+        &mut self,
+        board: Board,
+        (lower, upper): (i32, i32),
+        best: Option<Square>,
+    ) {
+        let Board { mover, opponent } = board;
+        let best = best.map_or(64, |square| square.index().into());
+        let mut entry = Entry {
+            mover,
+            opponent,
+            epoch: self.epoch,
+            lower: lower as i8,
+            upper: upper as i8,
+            best,
+        };
+        if let Some(old) = self.probe(board) {
+            if old.lower > entry.lower {
+                (entry.lower, entry.best) = (old.lower, old.best);
+            }
+            entry.upper = entry.upper.min(old.upper);
+        }
+        self.entries[board.key() as usize % ENTRIES] = entry;
+    }
+}

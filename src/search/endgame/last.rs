@@ -1,0 +1,136 @@
+//! The last four empties: no move generation, just a try at each square.
+
+use super::tiers::{prefer, reply};
+use super::{NO_SCORE, Solver, odd_quadrants};
+use crate::cpu::{Kernel, NEIGHBOURS, enter};
+use crate::rules::{Board, Square};
+
+impl<K: Kernel> Solver<'_, K> {
+    /// Solves a board with at most four empties.
+    #[inline(always)]
+    pub(super) fn solve_last(&mut self, board: Board, alpha: i32) -> i32 {
+        let mut empty = crate::rules::Squares(board.empty_squares());
+        match [empty.next(), empty.next(), empty.next(), empty.next()] {
+            [None, ..] => board.final_margin(),
+            [Some(a), None, ..] => self.solve_1(board.mover, a),
+            [Some(a), Some(b), None, _] => self.solve_2(board, alpha, a, b),
+            [Some(a), Some(b), Some(c), None] => self.solve_3(board, alpha, a, b, c),
+            _ => self.solve_4(board, alpha, odd_quadrants(board)),
+        }
+    }
+
+    #[inline(always)]
+    fn play(&self, board: Board, square: Square) -> Option<Board> {
+        if NEIGHBOURS[usize::from(square.index())] & board.opponent == 0 {
+            return None;
+        }
+        let flips = board.flips_with(self.kernel, square);
+        (flips != 0).then(|| board.after(square, flips))
+    }
+
+    pub(super) fn solve_4(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
+        enter!(self.kernel, {
+            if let Some(score) = self.stability_cutoff(board, alpha) {
+                return score;
+            }
+            let mut empty = board.empty_squares();
+            let mut next = || {
+                let square = Square::first(prefer(empty, odd));
+                empty ^= square.bit();
+                square
+            };
+            let (a, b, c, d) = (next(), next(), next(), next());
+            let (mut board, mut alpha, mut sign) = (board, alpha, 1);
+            loop {
+                self.nodes += 1;
+                let mut best = NO_SCORE;
+                macro_rules! attempt {
+                    ($square:expr; $($rest:expr),*) => {
+                        if let Some(child) = self.play(board, $square) {
+                            best = best.max(-self.solve_3(child, reply(alpha), $($rest),*));
+                            if best > alpha {
+                                return sign * best;
+                            }
+                        }
+                    };
+                }
+                attempt!(a; b, c, d);
+                attempt!(b; a, c, d);
+                attempt!(c; d, a, b);
+                attempt!(d; c, a, b);
+                if best != NO_SCORE {
+                    return sign * best;
+                }
+                if sign < 0 {
+                    return -board.final_margin();
+                }
+                (board, alpha, sign) = (board.passed(), reply(alpha), -1);
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn solve_3(&mut self, board: Board, alpha: i32, a: Square, b: Square, c: Square) -> i32 {
+        let (mut board, mut alpha, mut sign) = (board, alpha, 1);
+        loop {
+            self.nodes += 1;
+            let mut best = NO_SCORE;
+            macro_rules! attempt {
+                ($square:expr; $($rest:expr),*) => {
+                    if let Some(child) = self.play(board, $square) {
+                        best = best.max(-self.solve_2(child, reply(alpha), $($rest),*));
+                        if best > alpha {
+                            return sign * best;
+                        }
+                    }
+                };
+            }
+            attempt!(a; b, c);
+            attempt!(b; a, c);
+            attempt!(c; a, b);
+            if best != NO_SCORE {
+                return sign * best;
+            }
+            if sign < 0 {
+                return -board.final_margin();
+            }
+            (board, alpha, sign) = (board.passed(), reply(alpha), -1);
+        }
+    }
+
+    #[inline(always)]
+    fn solve_2(&mut self, board: Board, alpha: i32, a: Square, b: Square) -> i32 {
+        let (mut board, mut alpha, mut sign) = (board, alpha, 1);
+        loop {
+            self.nodes += 1;
+            let mut best = NO_SCORE;
+            if let Some(child) = self.play(board, a) {
+                best = -self.solve_1(child.mover, b);
+                if best > alpha {
+                    return sign * best;
+                }
+            }
+            if let Some(child) = self.play(board, b) {
+                return sign * best.max(-self.solve_1(child.mover, a));
+            }
+            if best != NO_SCORE {
+                return sign * best;
+            }
+            if sign < 0 {
+                return -board.final_margin();
+            }
+            (board, alpha, sign) = (board.passed(), reply(alpha), -1);
+        }
+    }
+
+    /// The exact score with one empty. The move is never played: its flips are only counted.
+    #[inline(always)]
+    fn solve_1(&mut self, mover: u64, square: Square) -> i32 {
+        use std::hint::select_unpredictable as select;
+        self.nodes += 1;
+        let (gained, lost) = self.kernel.last_flips(mover, square.index());
+        let discs = mover.count_ones() as i32;
+        let unplayed = discs + i32::from(discs >= 32);
+        2 * select(gained > 0, discs + gained + 1, select(lost > 0, discs - lost, unplayed)) - 64
+    }
+}

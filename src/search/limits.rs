@@ -1,0 +1,117 @@
+//! What a search is asked for, and what ends it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::{Clock, Selectivity};
+use crate::rules::Score;
+
+/// When a search ends. The first limit reached counts; with none, it runs to a proof.
+///
+/// ```
+/// use std::time::Duration;
+/// let limits = outflank::Limits::default().depth(12).time(Duration::from_secs(2)).lines(3);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Limits {
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) clock: Option<Clock>,
+    pub(crate) lines: usize,
+    /// Scores at or beyond these ends are only bounded.
+    pub(crate) window: (Score, Score),
+    /// The squares to choose from, if any of them is legal.
+    pub(crate) among: u64,
+    /// The last pass of a search to the end of the game.
+    pub(crate) endgame: Selectivity,
+    /// Every search that stops short of the end.
+    pub(crate) midgame: Selectivity,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            depth: None,
+            nodes: None,
+            time: None,
+            clock: None,
+            lines: 1,
+            window: (-Score::INFINITE, Score::INFINITE),
+            among: !0,
+            endgame: Selectivity::NONE,
+            midgame: Selectivity(super::knob(0, 40) as u8),
+        }
+    }
+}
+
+impl Limits {
+    /// Looks this many moves ahead, which is a proof once no more squares than that are empty.
+    pub fn depth(self, moves: u32) -> Self {
+        Self { depth: Some(moves.max(1)), ..self }
+    }
+
+    /// Stops after about this many nodes.
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Stops after this long.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Spends a fitting share of the mover's clock.
+    pub fn clock(self, clock: Clock) -> Self {
+        Self { clock: Some(clock), ..self }
+    }
+
+    /// Scores the best `count` moves rather than one.
+    pub fn lines(self, count: usize) -> Self {
+        Self { lines: count.max(1), ..self }
+    }
+
+    /// Below 100, ends with a selective search to the last move, which is faster but no proof.
+    pub fn confidence(self, percent: u8) -> Self {
+        Self { endgame: Selectivity::with_confidence(percent), ..self }
+    }
+
+    /// Only tells a win, a draw and a loss apart: other scores than 0 are bounds.
+    pub fn win_loss_draw(self) -> Self {
+        Self { window: (Score::from_discs(-1), Score::from_discs(1)), ..self }
+    }
+
+    /// Whether anything but a proof or a stop can end the search.
+    pub(crate) fn is_bounded(&self) -> bool {
+        self.depth.is_some() || self.is_budgeted()
+    }
+
+    /// Whether the search may be cut off at any moment, and so needs a good move early.
+    pub(crate) fn is_budgeted(&self) -> bool {
+        self.nodes.is_some() || self.time.is_some() || self.clock.is_some()
+    }
+}
+
+/// Ends a search from another thread. Clones share one flag, and once set it stays set.
+#[derive(Clone, Debug, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// A flag that is not set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes every search that was given this flag return its best result so far.
+    pub fn stop(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Self::stop`] has been called.
+    #[inline(always)]
+    pub fn is_stopped(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

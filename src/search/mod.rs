@@ -1,0 +1,38 @@
+//! The search: it takes a board, limits and a stop flag, and reports what it finds.
+//!
+//! [`root`] deepens step by step. Each step is a principal variation search ([`node`]) whose moves
+//! are ordered by [`order`], shared between threads by [`split`] and pruned by [`probcut`]. Its
+//! leaves are evaluated in [`midgame`], or solved in [`endgame`].
+
+mod clock;
+mod endgame;
+mod limits;
+mod midgame;
+mod node;
+mod order;
+mod probcut;
+mod report;
+mod root;
+mod searcher;
+mod selectivity;
+mod split;
+#[allow(unsafe_code)]
+mod table;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+pub use clock::Clock;
+pub(crate) use endgame::odd_quadrants;
+pub use limits::{Limits, Stop};
+pub use report::{Bound, Line, Report};
+pub(crate) use searcher::{MAX_HASH_MB, MAX_THREADS, Searcher, Setup};
+pub(crate) use selectivity::Selectivity;
+
+pub(crate) fn knob(index: usize, default: i32) -> i32 {
+    // TEMP
+    static KNOBS: std::sync::LazyLock<Vec<Option<i32>>> = std::sync::LazyLock::new(|| {
+        (0..32).map(|i| std::env::var(format!("K{i}")).ok().and_then(|v| v.parse().ok())).collect()
+    });
+    KNOBS[index].unwrap_or(default)
+}

@@ -1,0 +1,343 @@
+//! Fail-soft principal variation search, for the midgame and the top of the endgame alike.
+//!
+//! A pass costs no depth, so a search that starts with `depth == empties` keeps that to the end,
+//! and one that starts with less never reaches it. Only the former can prove anything.
+
+use arrayvec::ArrayVec;
+
+use super::order::Candidate;
+use super::table::Knowledge;
+use super::worker::{Aborted, Worker, locked};
+use super::{Selectivity, knob};
+use crate::cpu::{Kernel, enter};
+use crate::eval::Features;
+use crate::eval::ordering::NETWORK_FROM;
+use crate::rules::{Board, Score, Square, Squares};
+
+/// Final margins are even, so exact scores lie this far apart.
+pub(super) const SCORE_STEP: i32 = 2 * Score::DISC;
+/// The least depth, in the midgame and in the endgame, at which the children are looked up first.
+const TRANSPOSITIONS_FROM: [u32; 2] = [4, 13];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// The root: like `Principal`, and it publishes each better move.
+    Root,
+    /// An open window, which yields a line.
+    Principal,
+    /// A null window.
+    Scout,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub(super) board: Board,
+    pub(super) depth: u32,
+    pub(super) alpha: i32,
+    pub(super) beta: i32,
+    pub(super) selectivity: Selectivity,
+    pub(super) kind: Kind,
+}
+
+impl Node {
+    #[inline(always)]
+    pub(super) fn reaches_end(&self) -> bool {
+        self.depth >= self.board.empties()
+    }
+
+    #[inline(always)]
+    fn passed(self) -> Self {
+        Self { board: self.board.passed(), alpha: -self.beta, beta: -self.alpha, ..self }
+    }
+
+    /// The test of whether this node's value exceeds `alpha`.
+    #[inline(always)]
+    pub(super) fn scout(self, alpha: i32) -> Self {
+        Self { alpha, beta: alpha + 1, kind: Kind::Scout, ..self }
+    }
+
+    /// The bounds on the value that a fail-soft `score` shows.
+    #[inline(always)]
+    fn bounds(&self, score: i32) -> (i32, i32) {
+        let infinite = Score::INFINITE.0;
+        (
+            if score > self.alpha { score } else { -infinite },
+            if score < self.beta { score } else { infinite },
+        )
+    }
+}
+
+/// The best result among the moves searched so far.
+#[derive(Clone, Debug)]
+pub(super) struct Best {
+    pub(super) score: i32,
+    pub(super) square: Option<Square>,
+    /// The play after `square`, last move first and without passes.
+    pub(super) sequel: Vec<Square>,
+}
+
+impl Best {
+    #[inline(always)]
+    pub(super) fn leaf(score: i32) -> Self {
+        Self { score, square: None, sequel: Vec::new() }
+    }
+
+    /// This result as seen from the parent, which played `square`.
+    fn reached_by(mut self, square: Square) -> Self {
+        self.sequel.extend(self.square);
+        Self { score: -self.score, square: Some(square), sequel: self.sequel }
+    }
+}
+
+impl<K: Kernel> Worker<'_, K> {
+    /// Searches with a null window: is the value above `node.alpha`?
+    pub(super) fn scout(&mut self, node: Node, features: &Features) -> Result<i32, Aborted> {
+        enter!(self.kernel, {
+            if let Some(score) = self.search_near_leaves(&node, features) {
+                return Ok(score);
+            }
+            self.shared.table.prefetch(self.kernel, node.board);
+            self.poll()?;
+            let moves = node.board.moves_with(self.kernel);
+            if moves == 0 {
+                return Ok(self.search_pass(node, features)?.score);
+            }
+            self.nodes += 1;
+            if let Some(score) = self.stability_cutoff(&node) {
+                return Ok(score);
+            }
+            let known = self.shared.table.probe(node.board);
+            if let Some(score) = known.and_then(|known| table_cutoff(&node, known)) {
+                return Ok(score);
+            }
+            if let Some(score) = self.probcut(&node, features)? {
+                return Ok(score);
+            }
+            let mut candidates = self.candidates(node.board, moves);
+            let best = match self.transposition_cutoff(&node, &candidates) {
+                Some(best) => best,
+                None => self.search_moves(
+                    &node,
+                    features,
+                    &mut candidates,
+                    known.and_then(Knowledge::best),
+                )?,
+            };
+            self.remember(&node, &best);
+            Ok(best.score)
+        })
+    }
+
+    /// Searches with an open window. It takes no cutoff from the table, so the line is whole.
+    pub(super) fn principal(&mut self, node: Node, features: &Features) -> Result<Best, Aborted> {
+        enter!(self.kernel, {
+            if node.depth == 0 {
+                return Ok(Best::leaf(self.evaluate(node.board, features)));
+            }
+            let moves = node.board.moves_with(self.kernel);
+            if moves == 0 {
+                return self.search_pass(node, features);
+            }
+            self.nodes += 1;
+            let hint = self.hint(&node);
+            let best =
+                self.search_moves(&node, features, &mut self.candidates(node.board, moves), hint)?;
+            self.remember(&node, &best);
+            Ok(best)
+        })
+    }
+
+    #[inline(always)]
+    fn search_near_leaves(&mut self, node: &Node, features: &Features) -> Option<i32> {
+        if node.reaches_end() {
+            return (node.depth < NETWORK_FROM).then(|| self.solve(node));
+        }
+        (node.depth <= 1).then(|| self.search_frontier(node, features))
+    }
+
+    /// Hands a null-window node to the solver, which counts in whole discs.
+    #[inline(always)]
+    fn solve(&mut self, node: &Node) -> i32 {
+        let mut solver = self.solver();
+        let score = solver.solve(node.board, 2 * node.alpha.div_euclid(SCORE_STEP));
+        self.nodes += solver.nodes;
+        score * Score::DISC
+    }
+
+    #[cold]
+    fn search_pass(&mut self, node: Node, features: &Features) -> Result<Best, Aborted> {
+        if node.board.passed().moves() == 0 {
+            return Ok(Best::leaf(node.board.final_margin() * Score::DISC));
+        }
+        let best = match node.kind {
+            Kind::Scout => Best::leaf(self.scout(node.passed(), &features.passed())?),
+            _ => self.principal(node.passed(), &features.passed())?,
+        };
+        Ok(Best { score: -best.score, ..best })
+    }
+
+    #[inline(always)]
+    fn stability_cutoff(&mut self, node: &Node) -> Option<i32> {
+        let alpha = node.reaches_end().then(|| node.alpha.div_euclid(Score::DISC))?;
+        Some(self.solver().stability_cutoff(node.board, alpha)? * Score::DISC)
+    }
+
+    #[inline(always)]
+    pub(super) fn candidates(&self, board: Board, moves: u64) -> ArrayVec<Candidate, 64> {
+        let mut candidates = ArrayVec::new();
+        for square in Squares(moves) {
+            candidates.push(Candidate {
+                square,
+                flips: board.flips_with(self.kernel, square),
+                priority: 0,
+                estimate: 0,
+            });
+        }
+        candidates
+    }
+
+    /// Looks for a child that the table already shows to be good enough.
+    #[inline(always)]
+    fn transposition_cutoff(&self, node: &Node, candidates: &[Candidate]) -> Option<Best> {
+        if node.depth < TRANSPOSITIONS_FROM[usize::from(node.reaches_end())] {
+            return None;
+        }
+        for candidate in candidates {
+            self.shared.table.prefetch(self.kernel, candidate.child(node.board));
+        }
+        for candidate in candidates {
+            let Some(known) = self.shared.table.probe(candidate.child(node.board)) else {
+                continue;
+            };
+            let score = -known.bounds(node.depth - 1, node.selectivity).1;
+            if score > node.alpha {
+                return Some(Best { square: Some(candidate.square), ..Best::leaf(score) });
+            }
+        }
+        None
+    }
+
+    /// The best move of an earlier search.
+    #[inline(always)]
+    fn hint(&self, node: &Node) -> Option<Square> {
+        if node.reaches_end() && node.depth < NETWORK_FROM {
+            return self.local.cache.best(node.board);
+        }
+        self.shared.table.probe(node.board)?.best()
+    }
+
+    #[inline(always)]
+    fn remember(&mut self, node: &Node, best: &Best) {
+        let square = best.square.filter(|_| best.score > node.alpha);
+        if node.reaches_end() && node.depth < NETWORK_FROM {
+            let (lower, upper) = node.bounds(best.score);
+            return self.local.cache.store(
+                node.board,
+                (lower / Score::DISC, upper / Score::DISC),
+                square,
+            );
+        }
+        let knowledge = Knowledge::new(
+            node.depth,
+            node.effective_selectivity(),
+            node.bounds(best.score),
+            square,
+        );
+        self.shared.table.store(node.board, knowledge);
+    }
+
+    /// Tries the hinted move, then the others in order, sharing them out once that is worthwhile.
+    #[inline(always)]
+    pub(super) fn search_moves(
+        &mut self,
+        node: &Node,
+        features: &Features,
+        candidates: &mut [Candidate],
+        hint: Option<Square>,
+    ) -> Result<Best, Aborted> {
+        let hinted = candidates.iter().position(|candidate| Some(candidate.square) == hint);
+        candidates.swap(0, hinted.unwrap_or(0));
+        let mut best = Best::leaf(-Score::INFINITE.0);
+        for rank in 0..candidates.len() {
+            let alpha = node.alpha.max(best.score);
+            if rank == usize::from(hinted.is_some()) {
+                self.order(&Node { alpha, ..*node }, features, &mut candidates[rank..])?;
+            }
+            if self.should_split(node, candidates, rank) {
+                return self.split(node, features, candidates, rank, best);
+            }
+            let found = self.search_move(node, features, &candidates[rank], rank, || alpha)?;
+            if self.improve(node, &mut best, found) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Takes `found` if it is better, and tells whether that gives a cutoff.
+    #[inline(always)]
+    pub(super) fn improve(&self, node: &Node, best: &mut Best, found: Best) -> bool {
+        if found.score > best.score {
+            if node.kind == Kind::Root && found.score > node.alpha {
+                *locked(&self.shared.root_best.0) = Some(found.clone());
+            }
+            *best = found;
+        }
+        best.score >= node.beta
+    }
+
+    /// Searches one move. Other threads may raise `alpha` in the meantime.
+    #[inline(always)]
+    pub(super) fn search_move(
+        &mut self,
+        node: &Node,
+        features: &Features,
+        candidate: &Candidate,
+        rank: usize,
+        alpha: impl Fn() -> i32,
+    ) -> Result<Best, Aborted> {
+        let child = Node { board: candidate.child(node.board), depth: node.depth - 1, ..*node };
+        let features = features.after(self.kernel, candidate.square, candidate.flips);
+        if rank > 0 || node.kind == Kind::Scout {
+            let bound = alpha();
+            let test = child.scout(-bound - 1);
+            let reduction = reduction(node, candidate, rank);
+            let mut score =
+                -self.scout(Node { depth: test.depth - reduction, ..test }, &features)?;
+            if score > bound && reduction > 0 {
+                score = -self.scout(test, &features)?;
+            }
+            if score <= bound || score >= node.beta {
+                return Ok(Best { square: Some(candidate.square), ..Best::leaf(score) });
+            }
+        }
+        // A cutoff elsewhere can push alpha past beta; the result is then discarded.
+        let open = Node {
+            alpha: -node.beta,
+            beta: -alpha().min(node.beta - 1),
+            kind: Kind::Principal,
+            ..child
+        };
+        Ok(self.principal(open, &features)?.reached_by(candidate.square))
+    }
+}
+
+#[inline(always)]
+fn table_cutoff(node: &Node, known: Knowledge) -> Option<i32> {
+    let (lower, upper) = known.bounds(node.depth, node.selectivity);
+    if lower >= node.beta { Some(lower) } else { (upper <= node.alpha).then_some(upper) }
+}
+
+/// Late moves of a selective midgame search are first tried less deeply.
+#[inline(always)]
+fn reduction(node: &Node, candidate: &Candidate, rank: usize) -> u32 {
+    let reducible = node.selectivity != Selectivity::NONE && !node.reaches_end();
+    if !reducible
+        || node.depth < 4
+        || rank < knob(1, 2) as usize
+        || candidate.estimate > node.alpha - knob(2, 2) * Score::DISC
+    {
+        return 0;
+    }
+    if node.depth >= 6 && rank >= knob(3, 4) as usize { 2 } else { 1 }
+}

@@ -1,0 +1,247 @@
+//! Iterative deepening: ever deeper passes, then ever more careful ones to the end of the game.
+
+use std::time::{Duration, Instant};
+
+use super::node::{Best, Kind, Node, SCORE_STEP};
+use super::worker::{Aborted, Worker, locked};
+use super::{Bound, Limits, Line, Report, Selectivity, knob, split};
+use crate::cpu::{Kernel, enter};
+use crate::eval::Features;
+use crate::eval::ordering::NETWORK_FROM;
+use crate::rules::{Board, Move, Score, Square};
+
+/// One search of the root.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Pass {
+    depth: u32,
+    selectivity: Selectivity,
+}
+
+/// The passes that lead to the answer most cheaply, or, on a budget, to a good move soonest.
+fn plan(empties: u32, limits: &Limits) -> Vec<Pass> {
+    let midgame = |depth| Pass { depth, selectivity: limits.midgame };
+    if let Some(target) = limits.depth.filter(|&depth| depth < empties) {
+        let wanted =
+            |depth: &u32| limits.is_budgeted() || *depth == 1 || (target - depth).is_multiple_of(2);
+        return (1..=target).filter(wanted).map(midgame).collect();
+    }
+    // A search this short never polls, so it always yields a move.
+    if empties < NETWORK_FROM {
+        return vec![Pass { depth: empties, selectivity: limits.endgame }];
+    }
+    let mut passes = vec![midgame(1)];
+    let selective: &[f64] = if limits.is_budgeted() {
+        passes.extend((2..=empties.saturating_sub(knob(14, 11) as u32)).map(midgame));
+        if empties < 18 { &[] } else { &[0.7, 1.1, 1.5, 2.2] }
+    } else {
+        passes.extend((2..=empties.saturating_sub(knob(15, 12) as u32)).step_by(2).map(midgame));
+        match empties as i32 + knob(16, 0) {
+            ..18 => &[],
+            18..22 => &[1.0],
+            22..26 => &[0.8, 1.5],
+            _ => &[0.8, 1.4, 2.1],
+        }
+    };
+    let levels = selective
+        .iter()
+        .map(|&sigmas| Selectivity::sigmas(sigmas * knob(17, 100) as f64 / 100.0))
+        .filter(|&level| level < limits.endgame);
+    passes.extend(
+        levels.chain([limits.endgame]).map(|selectivity| Pass { depth: empties, selectivity }),
+    );
+    passes
+}
+
+/// The state of the deepening, for a board on which the mover has a move.
+pub(super) struct Deepening<'a, 'w, K> {
+    pub(super) worker: Worker<'w, K>,
+    pub(super) board: Board,
+    pub(super) limits: &'a Limits,
+    pub(super) started: Instant,
+    /// No new pass starts after this much time.
+    pub(super) soft_limit: Option<Duration>,
+    pub(super) observe: &'a mut dyn FnMut(&Report),
+    pub(super) report: Report,
+}
+
+impl<K: Kernel> Deepening<'_, '_, K> {
+    /// Runs the passes. `call_helpers` is called before the first one that is worth sharing.
+    pub(super) fn run(mut self, call_helpers: impl FnOnce()) -> Report {
+        let mut call_helpers = Some(call_helpers);
+        let legal = self.board.moves();
+        let moves = if legal & self.limits.among == 0 { legal } else { legal & self.limits.among };
+        let mut steady_passes = 0;
+        for pass in plan(self.board.empties(), self.limits) {
+            if split::is_deep(pass.depth.saturating_sub(2), pass.depth >= self.board.empties())
+                && let Some(call) = call_helpers.take()
+            {
+                call();
+            }
+            let previous = self.report.best_move();
+            let Ok(lines) = self.search_lines(pass, moves) else {
+                self.salvage();
+                break;
+            };
+            self.report.lines = lines;
+            self.report.depth = pass.depth;
+            self.report.confidence =
+                (pass.depth >= self.board.empties()).then(|| pass.selectivity.confidence());
+            self.publish(None);
+            steady_passes = if self.report.best_move() == previous { steady_passes + 1 } else { 0 };
+            if self.is_time_to_move(moves, steady_passes) {
+                break;
+            }
+        }
+        self.worker.hand_in_nodes();
+        Report { pending: None, ..self.report }
+    }
+
+    fn is_time_to_move(&self, moves: u64, steady_passes: u32) -> bool {
+        let Some(soft_limit) = self.soft_limit else { return false };
+        // A move that has just changed needs confirming, and one that never does needs less.
+        let patience = match steady_passes {
+            0 => 1.4,
+            1..6 => 1.1,
+            _ => 0.85,
+        };
+        moves.count_ones() == 1 || self.started.elapsed() >= soft_limit.mul_f64(patience)
+    }
+
+    fn publish(&mut self, pending: Option<(u8, Score, Score)>) {
+        self.report.nodes = self.worker.hand_in_nodes();
+        self.report.elapsed = self.started.elapsed();
+        self.report.pending = pending;
+        (self.observe)(&self.report);
+    }
+
+    /// Keeps a move that the unfinished pass had shown to beat the previous best.
+    fn salvage(&mut self) {
+        let found = locked(&self.worker.shared.root_best.0).take();
+        if let Some(best) =
+            found.filter(|best| best.square.map(Move::Place) != self.report.best_move())
+            && self.limits.lines == 1
+        {
+            self.report.lines = vec![self.line(&best, Bound::Equal)];
+        }
+    }
+
+    /// Finds the best move, then the best of the others, and so on.
+    fn search_lines(&mut self, pass: Pass, mut moves: u64) -> Result<Vec<Line>, Aborted> {
+        let mut lines: Vec<Line> = Vec::new();
+        while moves != 0 && lines.len() < self.limits.lines {
+            let first_square = |line: &Line| line.moves.first()?.square();
+            let earlier = self
+                .report
+                .lines
+                .iter()
+                .find(|line| first_square(line).is_some_and(|at| moves & at.bit() != 0));
+            let (hint, guess) =
+                (earlier.and_then(first_square), earlier.or(lines.last()).map(|line| line.score));
+            let (best, bound) = self.aspirate(pass, moves, hint, guess, lines.is_empty())?;
+            moves &= !best.square.map_or(!0, Square::bit);
+            lines.push(self.line(&best, bound));
+        }
+        lines.sort_by_key(|line| -line.score);
+        Ok(lines)
+    }
+
+    /// Searches a narrow window round `guess`, and moves it until the score falls inside.
+    fn aspirate(
+        &mut self,
+        pass: Pass,
+        moves: u64,
+        mut hint: Option<Square>,
+        guess: Option<Score>,
+        is_first: bool,
+    ) -> Result<(Best, Bound), Aborted> {
+        let reaches_end = pass.depth >= self.board.empties();
+        let (floor, ceiling) = (self.limits.window.0.0, self.limits.window.1.0);
+        let (mut alpha, mut beta) = match guess {
+            Some(Score(guess)) if reaches_end => {
+                let nearest = (guess + Score::DISC).div_euclid(SCORE_STEP) * SCORE_STEP;
+                (nearest - Score::DISC, nearest + Score::DISC)
+            }
+            Some(Score(guess)) if pass.depth > 3 => (guess - knob(18, 192), guess + knob(18, 192)),
+            _ => (floor, ceiling),
+        };
+        let (mut lower, mut upper) = (-64 * Score::DISC, 64 * Score::DISC);
+        *locked(&self.worker.shared.root_best.0) = None;
+        let mut failures = 0;
+        loop {
+            (alpha, beta) = (alpha.clamp(floor, ceiling - 1), beta.clamp(floor + 1, ceiling));
+            let node = Node {
+                board: self.board,
+                depth: pass.depth,
+                alpha,
+                beta,
+                selectivity: pass.selectivity,
+                kind: Kind::Root,
+            };
+            let best = self.search_root(&node, moves, hint)?;
+            // Exact scores come in steps, and testing one step at a time is cheapest at first.
+            let reach = if reaches_end {
+                Score::DISC + SCORE_STEP * (failures * failures / knob(19, 8))
+            } else {
+                SCORE_STEP << failures.min(6)
+            };
+            // A selective search can contradict itself, so before long the window only grows.
+            let follow = reaches_end && (failures < 4 || pass.selectivity == Selectivity::NONE);
+            if best.score <= alpha {
+                if alpha == floor {
+                    return Ok((best, Bound::AtMost));
+                }
+                upper = best.score;
+                (alpha, beta) = (upper - reach, if follow { upper + Score::DISC } else { beta });
+            } else if best.score >= beta {
+                if beta == ceiling {
+                    return Ok((best, Bound::AtLeast));
+                }
+                (lower, hint) = (best.score, best.square);
+                (alpha, beta) = (if follow { lower - Score::DISC } else { alpha }, lower + reach);
+            } else {
+                return Ok((best, Bound::Equal));
+            }
+            failures += 1;
+            if reaches_end && is_first && !self.report.lines.is_empty() {
+                self.publish(Some((
+                    pass.selectivity.confidence(),
+                    Score(lower.min(upper)),
+                    Score(upper),
+                )));
+            }
+        }
+    }
+
+    fn search_root(
+        &mut self,
+        node: &Node,
+        moves: u64,
+        hint: Option<Square>,
+    ) -> Result<Best, Aborted> {
+        let worker = &mut self.worker;
+        enter!(worker.kernel, {
+            worker.nodes += 1;
+            let mut candidates = worker.candidates(node.board, moves);
+            worker.search_moves(
+                node,
+                &Features::of(worker.kernel, node.board),
+                &mut candidates,
+                hint,
+            )
+        })
+    }
+
+    /// Writes out a result, with the passes put back.
+    fn line(&self, best: &Best, bound: Bound) -> Line {
+        let (mut board, mut moves) = (self.board, Vec::with_capacity(best.sequel.len() + 2));
+        for &square in best.square.iter().chain(best.sequel.iter().rev()) {
+            if board.flips(square) == 0 {
+                board = board.passed();
+                moves.push(Move::Pass);
+            }
+            board = board.play_unchecked(square);
+            moves.push(square.into());
+        }
+        Line { moves, score: Score(best.score), bound, from_book: false }
+    }
+}

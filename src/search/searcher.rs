@@ -1,0 +1,268 @@
+//! Owns the table and the threads, and starts each search on them.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::node::{Kind, Node};
+use super::root::Deepening;
+use super::split::Offers;
+use super::table::{Knowledge, Table};
+use super::worker::{Local, Shared, Worker};
+use super::{Bound, Limits, Line, Report, Selectivity, Stop};
+use crate::cpu::{AnyKernel, Kernel, enter, with_kernel};
+use crate::error::{Result, bail, error};
+use crate::eval::{Features, Weights};
+use crate::rules::{Board, Move, Score, Square};
+
+pub(crate) const MAX_THREADS: usize = 1024;
+pub(crate) const MAX_HASH_MB: usize = 1 << 20;
+/// Each level of the tree holds a list of moves, and helping below a split nests several trees.
+const STACK_BYTES: usize = 8 << 20;
+
+/// What a [`Searcher`] is made from.
+#[derive(Clone)]
+pub(crate) struct Setup {
+    pub(crate) threads: usize,
+    pub(crate) hash_bytes: usize,
+    pub(crate) kernel: AnyKernel,
+    pub(crate) weights: Arc<Weights>,
+}
+
+impl Setup {
+    /// For one of many searchers that work side by side. Its table does not depend on how many
+    /// there are, so neither do its results.
+    pub(crate) fn for_one_thread(&self) -> Self {
+        Self { threads: 1, hash_bytes: self.hash_bytes / 32, ..self.clone() }
+    }
+
+    pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+        builder.build().map_err(|cause| error!("cannot start {threads} threads: {cause}"))
+    }
+}
+
+pub(crate) struct Searcher {
+    kernel: AnyKernel,
+    weights: Arc<Weights>,
+    table: Table,
+    /// One for the calling thread, then one for each helper.
+    locals: Vec<Local>,
+    helpers: Option<rayon::ThreadPool>,
+}
+
+/// Sends the helpers home, also when the search unwinds.
+struct CloseOnDrop<'a>(&'a Offers);
+
+impl Drop for CloseOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.open.store(false, Relaxed);
+    }
+}
+
+fn shared<'a>(
+    table: &'a Table,
+    weights: &'a Weights,
+    stop: &'a Stop,
+    threads: usize,
+) -> Shared<'a> {
+    Shared {
+        table,
+        weights,
+        stop,
+        deadline: None,
+        node_limit: None,
+        out_of_budget: false.into(),
+        nodes: Default::default(),
+        offers: Offers::new(threads),
+        root_best: Default::default(),
+    }
+}
+
+impl Searcher {
+    pub(crate) fn new(setup: &Setup) -> Result<Self> {
+        if !(1..=MAX_THREADS).contains(&setup.threads) {
+            bail!("the number of threads must be from 1 to {MAX_THREADS}");
+        }
+        Ok(Self {
+            kernel: setup.kernel,
+            weights: Arc::clone(&setup.weights),
+            table: Table::new(setup.hash_bytes)?,
+            helpers: (setup.threads > 1).then(|| Setup::pool(setup.threads - 1)).transpose()?,
+            locals: (0..setup.threads).map(|_| Local::new()).collect(),
+        })
+    }
+
+    /// Forgets all earlier searches, in constant time.
+    pub(crate) fn clear(&mut self) {
+        self.table.clear();
+        self.locals.iter_mut().for_each(Local::clear);
+    }
+
+    /// Suggests a move to try first. It carries no score, so it cannot spoil a proof.
+    pub(crate) fn suggest(&mut self, board: Board, square: Square) {
+        let unbounded = (-Score::INFINITE.0, Score::INFINITE.0);
+        self.table.store(board, Knowledge::new(0, Selectivity::NONE, unbounded, Some(square)));
+    }
+
+    /// A search that nobody stops or watches.
+    pub(crate) fn run(&mut self, board: Board, limits: &Limits) -> Report {
+        self.search(board, limits, &Stop::new(), &mut |_| {})
+    }
+
+    pub(crate) fn search(
+        &mut self,
+        board: Board,
+        limits: &Limits,
+        stop: &Stop,
+        observe: &mut dyn FnMut(&Report),
+    ) -> Report {
+        if board.moves() != 0 {
+            return with_kernel!(self.kernel, |kernel| self
+                .deepen(kernel, board, limits, stop, observe));
+        }
+        if board.is_over() {
+            let score = Score::from_discs(board.final_margin());
+            let line = Line { moves: Vec::new(), score, bound: Bound::Equal, from_book: false };
+            return Report { lines: vec![line], confidence: Some(100), ..Report::blank() };
+        }
+        let window = (-limits.window.1, -limits.window.0);
+        // On a clock, a forced pass is not worth any time.
+        let depth = if limits.clock.is_some() { Some(1) } else { limits.depth };
+        let reply = Limits { lines: 1, among: !0, window, depth, ..*limits };
+        self.search(board.passed(), &reply, stop, &mut |report| {
+            observe(&report.clone().before_pass())
+        })
+        .before_pass()
+    }
+
+    fn deepen<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: Board,
+        limits: &Limits,
+        stop: &Stop,
+        observe: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let started = Instant::now();
+        self.table.start_search();
+        let allowance = limits.clock.map(|clock| clock.allowance(board.empties()));
+        let time =
+            [limits.time, allowance.map(|allowance| allowance.hard)].into_iter().flatten().min();
+        let shared = &Shared {
+            deadline: time.and_then(|time| started.checked_add(time)),
+            node_limit: limits.nodes,
+            ..shared(&self.table, &self.weights, stop, self.locals.len())
+        };
+        let (own, others) = self.locals.split_at_mut(1);
+        let deepening = Deepening {
+            worker: Worker::new(kernel, 0, shared, &mut own[0]),
+            board,
+            limits,
+            started,
+            soft_limit: allowance.map(|allowance| allowance.soft),
+            observe,
+            report: Report::blank(),
+        };
+        let report = match &self.helpers {
+            None => deepening.run(|| {}),
+            Some(pool) => pool.in_place_scope(|scope| {
+                let _closing = CloseOnDrop(&shared.offers);
+                deepening.run(|| {
+                    shared.offers.open.store(true, Relaxed);
+                    for (id, local) in (1..).zip(others) {
+                        scope.spawn(move |_| Worker::new(kernel, id, shared, local).serve());
+                    }
+                })
+            }),
+        };
+        Report { nodes: shared.nodes.0.load(Relaxed), elapsed: started.elapsed(), ..report }
+    }
+
+    /// The evaluation, with no search.
+    pub(crate) fn evaluate(&mut self, board: Board) -> Score {
+        let stop = Stop::new();
+        let shared = shared(&self.table, &self.weights, &stop, 0);
+        let local = &mut self.locals[0];
+        Score(with_kernel!(self.kernel, |kernel| {
+            let mut worker = Worker::new(kernel, 0, &shared, local);
+            enter!(kernel, worker.evaluate(board, &Features::of(kernel, board)))
+        }))
+    }
+
+    /// For each move, what the solver sees before and after trying it against `alpha` discs.
+    pub(crate) fn try_each_move(&mut self, board: Board, alpha: i32) -> Vec<Trial> {
+        let node = Node {
+            board,
+            depth: board.empties(),
+            alpha: 0,
+            beta: 0,
+            selectivity: Selectivity::NONE,
+            kind: Kind::Scout,
+        };
+        let node = node.scout(alpha * Score::DISC);
+        crate::rules::Squares(board.moves())
+            .filter_map(|square| {
+                self.clear();
+                with_kernel!(self.kernel, |kernel| self.try_move(kernel, &node, square))
+            })
+            .collect()
+    }
+
+    fn try_move<K: Kernel>(&mut self, kernel: K, node: &Node, square: Square) -> Option<Trial> {
+        let stop = Stop::new();
+        let shared = shared(&self.table, &self.weights, &stop, 0);
+        let mut worker = Worker::new(kernel, 0, &shared, &mut self.locals[0]);
+        enter!(kernel, {
+            let (mut candidates, features) =
+                (worker.candidates(node.board, square.bit()), Features::of(kernel, node.board));
+            worker.estimate(node, &features, &mut candidates).ok()?;
+            let before = worker.nodes;
+            let best =
+                worker.search_move(node, &features, &candidates[0], 0, || node.alpha).ok()?;
+            Some(Trial {
+                square,
+                estimate: Score(candidates[0].estimate),
+                cuts: best.score > node.alpha,
+                nodes: worker.nodes - before,
+            })
+        })
+    }
+}
+
+/// One move of [`Searcher::try_each_move`].
+pub(crate) struct Trial {
+    pub(crate) square: Square,
+    /// The network's estimate, as the ordering would have it.
+    pub(crate) estimate: Score,
+    pub(crate) cuts: bool,
+    pub(crate) nodes: u64,
+}
+
+impl Report {
+    pub(crate) fn blank() -> Self {
+        Self {
+            lines: Vec::new(),
+            depth: 0,
+            confidence: None,
+            nodes: 0,
+            elapsed: Duration::ZERO,
+            pending: None,
+        }
+    }
+
+    /// The same result for the side that had to pass first.
+    fn before_pass(mut self) -> Self {
+        for line in &mut self.lines {
+            line.moves.insert(0, Move::Pass);
+            line.score = -line.score;
+            line.bound = match line.bound {
+                Bound::Equal => Bound::Equal,
+                Bound::AtLeast => Bound::AtMost,
+                Bound::AtMost => Bound::AtLeast,
+            };
+        }
+        self.pending = self.pending.map(|(confidence, lower, upper)| (confidence, -upper, -lower));
+        self
+    }
+}

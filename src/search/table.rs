@@ -1,0 +1,200 @@
+//! The hash table that all threads share.
+//!
+//! An entry holds the whole board, so a false hit is impossible, and is guarded by a sequence
+//! lock, so a torn one is never read. A writer that meets another gives up its entry. Clearing only
+//! starts a new epoch, in which older entries count as empty.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, fence};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::Selectivity;
+use crate::cpu::Kernel;
+use crate::cpu::pages::Pages;
+use crate::error::{Result, error};
+use crate::rules::{Board, Score, Square};
+
+/// What is known of a board.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Knowledge {
+    lower: i16,
+    upper: i16,
+    depth: u8,
+    selectivity: u8,
+    best: u8,
+    age: u8,
+}
+
+const NO_MOVE: u8 = 64;
+
+impl Knowledge {
+    pub(super) fn new(
+        depth: u32,
+        selectivity: Selectivity,
+        (lower, upper): (i32, i32),
+        best: Option<Square>,
+    ) -> Self {
+        let best = best.map_or(NO_MOVE, Square::index);
+        Self {
+            lower: lower as i16,
+            upper: upper as i16,
+            depth: depth as u8,
+            selectivity: selectivity.0,
+            best,
+            age: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn best(self) -> Option<Square> {
+        Square::from_index(self.best)
+    }
+
+    /// The bounds, if they come from a search at least as deep and as careful.
+    #[inline(always)]
+    pub(super) fn bounds(self, depth: u32, selectivity: Selectivity) -> (i32, i32) {
+        if u32::from(self.depth) >= depth && self.selectivity >= selectivity.0 {
+            (self.lower.into(), self.upper.into())
+        } else {
+            (-Score::INFINITE.0, Score::INFINITE.0)
+        }
+    }
+
+    #[inline(always)]
+    fn merged_into(mut self, old: Self) -> Self {
+        let (new_quality, old_quality) =
+            ((self.depth, self.selectivity), (old.depth, old.selectivity));
+        if new_quality < old_quality {
+            return Self { age: self.age, ..old };
+        }
+        // Selective searches can contradict each other; then the newer one stands.
+        if new_quality == old_quality && self.lower <= old.upper && old.lower <= self.upper {
+            if old.lower > self.lower && old.best != NO_MOVE {
+                self.best = old.best;
+            }
+            (self.lower, self.upper) = (self.lower.max(old.lower), self.upper.min(old.upper));
+        }
+        if self.best == NO_MOVE {
+            self.best = old.best;
+        }
+        self
+    }
+}
+
+#[repr(C)]
+struct Entry {
+    /// The epoch in the high half; in the low half a counter that is odd during a write.
+    guard: AtomicU64,
+    mover: AtomicU64,
+    opponent: AtomicU64,
+    knowledge: AtomicU64,
+}
+
+#[repr(C, align(64))]
+struct Bucket([Entry; 2]);
+
+pub(super) struct Table {
+    buckets: *const Bucket,
+    len: usize,
+    epoch: u32,
+    age: u8,
+    _memory: Pages,
+}
+
+// SAFETY: the pointer leads only to atomics, in memory that the table owns.
+unsafe impl Send for Table {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Table {}
+
+impl Table {
+    pub(super) fn new(bytes: usize) -> Result<Self> {
+        let len = (bytes / size_of::<Bucket>()).max(1);
+        let mut memory = Pages::zeroed(len * size_of::<Bucket>())
+            .map_err(|cause| error!("cannot get {} MB for the hash table: {cause}", bytes >> 20))?;
+        Ok(Self {
+            buckets: memory.bytes_mut().as_mut_ptr().cast(),
+            len,
+            epoch: 1,
+            age: 0,
+            _memory: memory,
+        })
+    }
+
+    /// Forgets everything, in constant time.
+    pub(super) fn clear(&mut self) {
+        self.epoch = self.epoch.wrapping_add(1);
+    }
+
+    /// Lets the entries of earlier searches be replaced first.
+    pub(super) fn start_search(&mut self) {
+        self.age = self.age.wrapping_add(1);
+    }
+
+    #[inline(always)]
+    fn bucket(&self, board: Board) -> &Bucket {
+        let index = ((u128::from(board.key()) * self.len as u128) >> 64) as usize;
+        // SAFETY: `index < len`, the memory is aligned and lives as long as `self`, and zeroed
+        // bytes are valid atomics.
+        unsafe { &*self.buckets.add(index) }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, kernel: impl Kernel, board: Board) {
+        kernel.prefetch(self.bucket(board));
+    }
+
+    #[inline(always)]
+    fn holds(&self, entry: &Entry, guard: u64, board: Board) -> bool {
+        entry.mover.load(Relaxed) == board.mover
+            && entry.opponent.load(Relaxed) == board.opponent
+            && (guard >> 32) as u32 == self.epoch
+    }
+
+    #[inline(always)]
+    pub(super) fn probe(&self, board: Board) -> Option<Knowledge> {
+        for entry in &self.bucket(board).0 {
+            let guard = entry.guard.load(Acquire);
+            if self.holds(entry, guard, board) {
+                let knowledge = entry.knowledge.load(Relaxed);
+                fence(Acquire);
+                let whole = guard.is_multiple_of(2) && entry.guard.load(Relaxed) == guard;
+                return whole.then(|| bytemuck::cast(knowledge));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&self, board: Board, knowledge: Knowledge) {
+        let [first, second] = &self.bucket(board).0;
+        let claim_on = |entry: &Entry| {
+            let guard = entry.guard.load(Acquire);
+            let old: Knowledge = bytemuck::cast(entry.knowledge.load(Relaxed));
+            match (self.holds(entry, guard, board), (guard >> 32) as u32 == self.epoch) {
+                (true, _) => -1,
+                (false, false) => 0,
+                (false, true) => 1 + i32::from(old.depth) + 64 * i32::from(old.age == self.age),
+            }
+        };
+        let entry = if claim_on(second) < claim_on(first) { second } else { first };
+
+        let guard = entry.guard.load(Relaxed) & !1;
+        if entry.guard.compare_exchange(guard, guard | 1, Acquire, Relaxed).is_err() {
+            return;
+        }
+        fence(Release);
+        let mut knowledge = Knowledge { age: self.age, ..knowledge };
+        if self.holds(entry, guard, board) {
+            knowledge = knowledge.merged_into(bytemuck::cast(entry.knowledge.load(Relaxed)));
+        }
+        entry.mover.store(board.mover, Relaxed);
+        entry.opponent.store(board.opponent, Relaxed);
+        entry.knowledge.store(bytemuck::cast(knowledge), Relaxed);
+        entry.guard.store(
+            u64::from(self.epoch) << 32 | u64::from((guard as u32).wrapping_add(2)),
+            Release,
+        );
+    }
+}

@@ -1,0 +1,127 @@
+//! What the threads of a search share, what each keeps to itself, and how they learn to stop.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use super::Stop;
+use super::endgame::{Cache, Solver};
+use super::midgame::Memory;
+use super::node::Best;
+use super::split::{Offers, Split};
+use super::table::Table;
+use crate::cpu::Kernel;
+use crate::eval::Weights;
+use crate::rules::stability::EDGES;
+
+/// The search was stopped, or a cutoff above made it pointless. As an error it cannot be stored.
+#[derive(Debug)]
+pub(super) struct Aborted;
+
+/// Nodes between looks at the clock: about a tenth of a millisecond.
+const POLL_NODES: u64 = 2048;
+
+/// A thread that panics takes the process with it, so poison carries no news.
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Gives a value cache lines of its own.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Padded<T>(pub(super) T);
+
+pub(super) struct Shared<'a> {
+    pub(super) table: &'a Table,
+    pub(super) weights: &'a Weights,
+    pub(super) stop: &'a Stop,
+    pub(super) deadline: Option<Instant>,
+    pub(super) node_limit: Option<u64>,
+    pub(super) out_of_budget: AtomicBool,
+    /// The nodes that the workers have handed in.
+    pub(super) nodes: Padded<AtomicU64>,
+    pub(super) offers: Offers,
+    /// The best root move of the pass under way, for when that is cut off.
+    pub(super) root_best: Padded<Mutex<Option<Best>>>,
+}
+
+/// One thread's own memory, kept from search to search.
+pub(super) struct Local {
+    pub(super) cache: Cache,
+    pub(super) memory: Memory,
+}
+
+impl Local {
+    pub(super) fn new() -> Self {
+        Self { cache: Cache::new(), memory: Memory::new() }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.cache.clear();
+        self.memory.clear();
+    }
+}
+
+pub(super) struct Worker<'a, K> {
+    pub(super) kernel: K,
+    pub(super) id: usize,
+    pub(super) shared: &'a Shared<'a>,
+    pub(super) local: &'a mut Local,
+    /// Nodes not yet handed in.
+    pub(super) nodes: u64,
+    next_poll: u64,
+    /// The innermost split that this thread is working for.
+    pub(super) split: Option<Arc<Split>>,
+}
+
+impl<'a, K: Kernel> Worker<'a, K> {
+    pub(super) fn new(kernel: K, id: usize, shared: &'a Shared<'a>, local: &'a mut Local) -> Self {
+        Self { kernel, id, shared, local, nodes: 0, next_poll: 0, split: None }
+    }
+
+    #[inline(always)]
+    pub(super) fn solver(&mut self) -> Solver<'_, K> {
+        Solver {
+            kernel: self.kernel,
+            ordering: &self.shared.weights.ordering,
+            edges: &EDGES,
+            cache: &mut self.local.cache,
+            nodes: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn poll(&mut self) -> Result<(), Aborted> {
+        if self.nodes >= self.next_poll {
+            self.check_budget();
+        }
+        let cancelled = self.split.as_deref().is_some_and(Split::is_cancelled);
+        if cancelled || self.shared.is_halted() { Err(Aborted) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_budget(&mut self) {
+        let shared = self.shared;
+        // Without a node limit the shared counter is left alone.
+        let too_many = shared.node_limit.is_some_and(|limit| self.hand_in_nodes() >= limit);
+        if too_many || shared.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            shared.out_of_budget.store(true, Relaxed);
+        }
+        self.next_poll = self.nodes + POLL_NODES.min(shared.node_limit.unwrap_or(u64::MAX) / 16);
+    }
+
+    /// Adds this thread's nodes to the total, and returns that.
+    pub(super) fn hand_in_nodes(&mut self) -> u64 {
+        let nodes = std::mem::take(&mut self.nodes);
+        self.next_poll = 0;
+        self.shared.nodes.0.fetch_add(nodes, Relaxed) + nodes
+    }
+}
+
+impl Shared<'_> {
+    #[inline(always)]
+    pub(super) fn is_halted(&self) -> bool {
+        self.stop.is_stopped() || self.out_of_budget.load(Relaxed)
+    }
+}

@@ -1,0 +1,150 @@
+//! Measures how far shallow searches lie from deep ones, and fits the errors for ProbCut.
+
+use std::collections::BTreeMap;
+
+use bytemuck::{Pod, Zeroable};
+use fastrand::Rng;
+
+use super::games::Step;
+use crate::eval::errors::{Errors, probe_depth};
+use crate::rules::{Board, Score};
+use crate::search::{Limits, Searcher, Selectivity};
+
+/// One comparison. With `deep == empties` the deep score is exact.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Gap {
+    empties: u8,
+    deep: u8,
+    shallow: u8,
+    padding: u8,
+    discs: f32,
+}
+
+/// Searches one position near a game at every depth up to `depth`, and solves it if it has at most
+/// `exact_from` empties.
+pub(crate) fn measure(
+    searcher: &mut Searcher,
+    game: &[Step],
+    depth: u32,
+    exact_from: u32,
+    rng: &mut Rng,
+) -> Vec<u8> {
+    let wanted = if rng.bool() { rng.u32(12..=exact_from.max(12)) } else { rng.u32(12..54) };
+    // A search meets positions a move or two off the line of play.
+    let near = game.iter().map(|step| step.board).find(|board| board.empties() <= wanted + 1);
+    let board = near.unwrap_or(Board::START).random_walk(wanted, rng);
+    let empties = board.empties();
+    let mut scores = vec![(0, searcher.evaluate(board))];
+    if board.moves() == 0 || scores[0].1.discs().abs() > 32.0 {
+        return Vec::new();
+    }
+    for depth in (1..=depth.min(empties - 1)).chain((empties <= exact_from).then_some(empties)) {
+        let limits =
+            Limits { midgame: Selectivity::with_confidence(99), ..Limits::default().depth(depth) };
+        scores.push((depth, searcher.run(board, &limits).score()));
+    }
+    let mut gaps = Vec::new();
+    for (at, &(deep, deep_score)) in scores.iter().enumerate().skip(2) {
+        for &(shallow, score) in &scores[..at] {
+            let discs = (deep_score - score).discs() as f32;
+            gaps.push(Gap {
+                empties: empties as u8,
+                deep: deep as u8,
+                shallow: shallow as u8,
+                padding: 0,
+                discs,
+            });
+        }
+    }
+    bytemuck::cast_slice(&gaps).to_vec()
+}
+
+const TERMS: usize = 7;
+
+/// The logarithm of the error is linear in these, which keeps it positive when extrapolated.
+fn terms(empties: u32, deep: u32, shallow: u32) -> [f64; TERMS] {
+    let stage = f64::from(empties) / 30.0;
+    // The first plies of a probe tell the most.
+    let seen = f64::from(shallow + 2).ln();
+    if deep >= empties {
+        // Beyond what can be solved in bulk, the error is taken to stay level.
+        let stage = stage.min(0.8);
+        return [
+            1.0,
+            stage,
+            f64::from(shallow.min(12)) / 10.0,
+            f64::from(shallow == 0),
+            0.0,
+            0.0,
+            0.0,
+        ];
+    }
+    let unseen = f64::from(deep - shallow).ln();
+    [1.0, stage, stage * stage, seen, unseen, unseen * stage, f64::from((deep - shallow) % 2)]
+}
+
+/// Weighted least squares, by Gauss-Jordan elimination with a little ridge.
+fn regress(points: impl Iterator<Item = ([f64; TERMS], f64, f64)>) -> [f64; TERMS] {
+    let mut system = [[0.0; TERMS + 1]; TERMS];
+    for (terms, value, weight) in points {
+        for (equation, own) in system.iter_mut().zip(terms) {
+            for (sum, other) in equation.iter_mut().zip(terms.into_iter().chain([value])) {
+                *sum += weight * own * other;
+            }
+        }
+    }
+    for pivot in 0..TERMS {
+        system[pivot][pivot] += 0.01;
+        let unit = system[pivot].map(|value| value / system[pivot][pivot]);
+        for equation in &mut system {
+            *equation = std::array::from_fn(|at| equation[at] - equation[pivot] * unit[at]);
+        }
+        system[pivot] = unit;
+    }
+    system.map(|equation| equation[TERMS])
+}
+
+pub(crate) fn fit(measurements: &[Vec<u8>]) -> Box<Errors> {
+    let mut cells: BTreeMap<[u32; 3], (f64, f64)> = BTreeMap::new();
+    for bytes in measurements.iter().flat_map(|block| block.chunks_exact(size_of::<Gap>())) {
+        let gap: Gap = bytemuck::pod_read_unaligned(bytes);
+        let (count, squares) =
+            cells.entry([gap.empties, gap.deep, gap.shallow].map(u32::from)).or_default();
+        *count += 1.0;
+        *squares += f64::from(gap.discs).powi(2);
+    }
+    let [midgame, endgame] = [false, true].map(|exact| {
+        let own = cells
+            .iter()
+            .filter(|&(&[empties, deep, shallow], _)| shallow < deep && (deep >= empties) == exact);
+        regress(own.map(|(&[empties, deep, shallow], &(count, squares))| {
+            (terms(empties, deep, shallow), (squares / count).max(0.01).ln() / 2.0, count)
+        }))
+    });
+    let deviation = |empties, deep, shallow| {
+        let factors = if deep >= empties { endgame } else { midgame };
+        let logarithm: f64 = terms(empties, deep, shallow)
+            .iter()
+            .zip(factors)
+            .map(|(term, factor)| term * factor)
+            .sum();
+        Score::nearest(logarithm.exp().clamp(0.5, 16.0)).0 as u16
+    };
+    let mut errors = Errors::unfitted();
+    for empties in 2..=64 {
+        for depth in 2..=empties {
+            errors.probe[empties as usize][depth as usize] =
+                deviation(empties, depth, probe_depth(empties, depth));
+            errors.evaluation[empties as usize][depth as usize] = deviation(empties, depth, 0);
+        }
+        if empties % 4 == 0 {
+            log::info!(
+                "{empties}: {:?} / {:?}",
+                &errors.probe[empties as usize][2..=empties as usize],
+                errors.evaluation[empties as usize][empties as usize]
+            );
+        } // TEMP
+    }
+    errors
+}

@@ -1,0 +1,109 @@
+//! A file that grows by checksummed blocks, so that a killed job resumes at its last whole one.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use indicatif::ProgressBar;
+
+use crate::batch;
+use crate::error::{At, Result, bail};
+use crate::files::{self, Fields, Format};
+use crate::search::{Searcher, Setup};
+
+/// The whole blocks of a journal. The first describes the job.
+pub(crate) fn blocks<'a>(format: &Format, bytes: &'a [u8]) -> Result<Vec<&'a [u8]>> {
+    let (mut fields, mut blocks) = (Fields(format.body(bytes)?), Vec::new());
+    // A kill can leave only a last block that is too short.
+    while fields
+        .0
+        .first_chunk()
+        .is_some_and(|len| fields.0.len() as u64 >= 8 + u64::from(u32::from_le_bytes(*len)))
+    {
+        blocks.push(fields.block().at(format_args!("block {}", blocks.len()))?);
+    }
+    if blocks.is_empty() {
+        bail!("the file is cut short: it ends before its first block");
+    }
+    Ok(blocks)
+}
+
+pub(crate) struct Journal {
+    file: File,
+    /// Blocks of results written so far.
+    done: u64,
+}
+
+impl Journal {
+    /// Starts a journal, or reopens one that was started for the same `job`.
+    pub(crate) fn open(path: &Path, format: &Format, job: &str) -> Result<Self> {
+        let mut file = files::open_log(path)?;
+        let mut resume = || -> Result<u64> {
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes)?;
+            if bytes.is_empty() {
+                file.write_all(&format.seal(&[job.as_bytes()]))?;
+                return Ok(0);
+            }
+            let blocks = blocks(format, &bytes)?;
+            if blocks[0] != job.as_bytes() {
+                bail!(
+                    "it was made with other settings ({}); name a new file",
+                    blocks[0].escape_ascii()
+                );
+            }
+            let whole =
+                Format::HEADER_LEN + blocks.iter().map(|block| 8 + block.len()).sum::<usize>();
+            file.set_len(whole as u64)?;
+            file.seek(SeekFrom::End(0))?;
+            Ok(blocks.len() as u64 - 1)
+        };
+        let done = resume().at(path.display())?;
+        Ok(Self { file, done })
+    }
+
+    /// Computes and appends the missing blocks, until there are `total`.
+    pub(crate) fn complete(
+        mut self,
+        total: u64,
+        setup: &Setup,
+        bar: &ProgressBar,
+        block: impl Fn(&mut Searcher, u64) -> Vec<u8> + Sync,
+    ) -> Result<()> {
+        bar.set_length(total);
+        bar.set_position(self.done);
+        bar.reset_eta();
+        batch::in_order(setup, self.done..total, block, |bytes| {
+            bar.inc(1);
+            Ok(self.file.write_all(&files::block(&bytes))?)
+        })?;
+        bar.finish_and_clear();
+        Ok(self.file.sync_all()?)
+    }
+}
+
+/// Measurements that a step needs only until it has fitted them. They are kept beside its output
+/// while it runs, so that it can resume.
+pub(crate) fn measure(
+    out: &Path,
+    job: &str,
+    total: u64,
+    setup: &Setup,
+    bar: &ProgressBar,
+    block: impl Fn(&mut Searcher, u64) -> Vec<u8> + Sync,
+) -> Result<Vec<Vec<u8>>> {
+    const FORMAT: Format = Format { name: "measurements", magic: b"OFSAMPLE", version: 1 };
+    let path = scratch_path(out);
+    Journal::open(&path, &FORMAT, job)?.complete(total, setup, bar, block)?;
+    let bytes = std::fs::read(&path).at(path.display())?;
+    Ok(blocks(&FORMAT, &bytes)?
+        .iter()
+        .skip(1)
+        .take(total as usize)
+        .map(|block| block.to_vec())
+        .collect())
+}
+
+pub(crate) fn scratch_path(out: &Path) -> std::path::PathBuf {
+    files::with_suffix(out, ".partial")
+}

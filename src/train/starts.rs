@@ -1,0 +1,71 @@
+//! Places to start from, out of our own play: test positions and balanced openings.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+use indicatif::ProgressBar;
+
+use super::selfplay;
+use crate::batch;
+use crate::error::Result;
+use crate::rules::{Color, Game, Position, Symmetry};
+use crate::search::{Limits, Searcher, Setup, Stop};
+use crate::statistics::rng_for;
+
+const OPENING_PLIES: usize = 9;
+/// Depths of search, and the most discs by which an opening may lean at each.
+const BALANCE_TESTS: [(u32, f64); 3] = [(2, 3.5), (6, 2.5), (10, 1.5)];
+/// Enough to meet nearly every opening of that length.
+const MOST_TRIES: u64 = 2_000_000;
+
+/// A position with `empties` empty squares from a quick training game, so lopsided ones occur.
+pub(crate) fn position(searcher: &mut Searcher, empties: u32, rng: &mut Rng) -> Position {
+    loop {
+        let game = selfplay::play(searcher, 3, 1, rng);
+        if let Some(step) =
+            game.iter().find(|step| step.board.empties() == empties && step.score.is_some())
+        {
+            return Position { board: step.board, side: Color::Black };
+        }
+    }
+}
+
+/// Random openings that a search finds level, no two of them alike under any symmetry.
+pub(crate) fn openings(
+    setup: &Setup,
+    count: usize,
+    seed: u64,
+    bar: &ProgressBar,
+    mut emit: impl FnMut(&Game) -> Result<()> + Send,
+) -> Result<()> {
+    let (enough, mut seen, mut found) = (Stop::new(), HashSet::new(), 0);
+    let tries = (0..MOST_TRIES).take_while(|_| !enough.is_stopped()).filter_map(|number| {
+        let (mut rng, mut game) = (rng_for(seed, number), Game::default());
+        while game.moves().len() < OPENING_PLIES {
+            game.play(rng.choice(game.position().legal_moves().collect::<Vec<_>>())?).ok()?;
+        }
+        seen.insert(Symmetry::canonical(game.position().board).0).then_some(game)
+    });
+    let test = |searcher: &mut Searcher, game: Game| {
+        let is_level = |&(depth, most)| {
+            searcher
+                .run(game.position().board, &Limits::default().depth(depth))
+                .score()
+                .discs()
+                .abs()
+                <= most
+        };
+        BALANCE_TESTS.iter().all(is_level).then_some(game)
+    };
+    bar.set_length(count as u64);
+    batch::in_order(setup, tries, test, |game| {
+        if found == count {
+            enough.stop();
+        } else if let Some(game) = game {
+            found += 1;
+            bar.inc(1);
+            emit(&game)?;
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,263 @@
+//! The state of the full-screen game, and what keys and clicks do to it.
+
+use std::time::{Duration, Instant};
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use super::Sitting;
+use super::plain::pass_notice;
+use super::thinker::{Answer, Task, Thinker};
+use crate::analysis::review::Judgement;
+use crate::rules::{Color, Move, Position, Square};
+use crate::search::Report;
+
+const FLIP_TIME: Duration = Duration::from_millis(260);
+/// The computer waits this long after a move, so that the eye can follow.
+const PAUSE: Duration = Duration::from_millis(450);
+
+pub(super) struct App {
+    pub(super) sitting: Sitting,
+    thinker: Thinker,
+    pub(super) cursor: Square,
+    /// The column of a move that is being typed.
+    pub(super) typed: Option<char>,
+    pub(super) message: String,
+    pub(super) wants_hints: bool,
+    hints: Option<(Position, Report)>,
+    /// After the game: each move's judgement so far.
+    pub(super) review: Vec<Judgement>,
+    /// After the game: how many moves are shown, if not all.
+    viewed: Option<usize>,
+    /// The position before the latest move, and when that was played.
+    flipping: Option<(Position, Instant)>,
+    pub(super) paused: bool,
+    pub(super) shows_help: bool,
+    pub(super) wants_to_quit: bool,
+}
+
+impl App {
+    pub(super) fn new(sitting: Sitting, thinker: Thinker) -> Self {
+        let cursor = sitting
+            .position()
+            .legal_moves()
+            .find_map(Move::square)
+            .unwrap_or(Square::first(1 << 19));
+        let message = match sitting.game().moves().last() {
+            Some(Move::Pass) => pass_notice(!sitting.position().side()),
+            _ => String::new(),
+        };
+        Self {
+            sitting,
+            thinker,
+            cursor,
+            typed: None,
+            message,
+            wants_hints: false,
+            hints: None,
+            review: Vec::new(),
+            viewed: None,
+            flipping: None,
+            paused: false,
+            shows_help: false,
+            wants_to_quit: false,
+        }
+    }
+
+    /// How many moves of the game the board shows.
+    pub(super) fn shown_plies(&self) -> usize {
+        self.viewed.unwrap_or(self.sitting.game().moves().len())
+    }
+
+    pub(super) fn shown(&self) -> Position {
+        self.sitting.game().positions().nth(self.shown_plies()).unwrap_or(self.sitting.position())
+    }
+
+    pub(super) fn last_square(&self) -> Option<Square> {
+        self.sitting.game().moves()[..self.shown_plies()]
+            .iter()
+            .rev()
+            .find_map(|played| played.square())
+    }
+
+    /// The judgement of the move that led to the position shown.
+    pub(super) fn judgement(&self) -> Option<&Judgement> {
+        self.review.get(self.shown_plies().checked_sub(1)?)
+    }
+
+    pub(super) fn hints(&self) -> Option<&Report> {
+        self.hints
+            .as_ref()
+            .filter(|(position, _)| self.wants_hints && *position == self.shown())
+            .map(|(_, report)| report)
+    }
+
+    /// The position that is turning into the one shown, and how far it has got, from 0 to 1.
+    pub(super) fn animation(&self) -> Option<(Position, f32)> {
+        self.flipping
+            .map(|(before, since)| (before, since.elapsed().div_duration_f32(FLIP_TIME)))
+            .filter(|&(_, done)| done < 1.0)
+    }
+
+    pub(super) fn is_human_turn(&self) -> bool {
+        !self.sitting.is_over() && !self.sitting.computer_to_move()
+    }
+
+    /// Looks at the clock, and gives the engine its task and takes its answers.
+    pub(super) fn tick(&mut self) {
+        self.sitting.check_flag();
+        let reviewed = self.review.len() == self.sitting.game().moves().len();
+        let task = match self.sitting.is_over() {
+            true if !reviewed => Some(Task::Review(self.sitting.game().clone())),
+            false if self.sitting.computer_to_move() && !self.paused => {
+                Some(Task::Move(self.sitting.position()))
+            }
+            _ => self.wants_hints.then(|| Task::Hints(self.shown())),
+        };
+        // On a clock, the pause would cost the computer its time.
+        let lingering = self.sitting.plan.time.is_none()
+            && self.flipping.is_some_and(|(_, since)| since.elapsed() < PAUSE);
+        let waits = lingering && matches!(task, Some(Task::Move(_)));
+        self.thinker.pursue(task, self.sitting.engine_clock());
+        while !waits && let Some(answer) = self.thinker.answer() {
+            match answer {
+                Answer::Move(played) => self.play(played),
+                Answer::Hints(report) => self.hints = Some((self.shown(), report)),
+                Answer::Judgement(ply, judged) => {
+                    self.review.extend((ply == self.review.len()).then_some(judged))
+                }
+            }
+        }
+    }
+
+    fn play(&mut self, played: Move) {
+        let before = self.sitting.position();
+        match self.sitting.play(played) {
+            Ok(passer) => {
+                self.flipping = Some((before, Instant::now()));
+                // The computer's reply must not wipe out the news that a person had to pass.
+                if passer.is_some()
+                    || self.sitting.is_human(before.side())
+                    || self.sitting.is_over()
+                {
+                    self.message = passer.map(pass_notice).unwrap_or_default();
+                }
+                self.thinker.pursue(None, None);
+            }
+            Err(cause) => self.message = format!("Illegal move: {cause}."),
+        }
+    }
+
+    pub(super) fn choose(&mut self, square: Square) {
+        (self.cursor, self.typed) = (square, None);
+        if self.sitting.computer_to_move() {
+            self.message = format!("It is {}'s turn.", self.sitting.position().side().title());
+        } else {
+            self.play(square.into());
+        }
+    }
+
+    /// After a change that was not a move.
+    fn restart(&mut self, happened: bool, otherwise: &str) {
+        self.message = if happened { String::new() } else { otherwise.into() };
+        if happened {
+            (self.viewed, self.flipping, self.review) = (None, None, Vec::new());
+            self.thinker.pursue(None, None);
+        }
+    }
+
+    fn step(&mut self, plies: isize) {
+        self.viewed = Some(
+            self.shown_plies().saturating_add_signed(plies).min(self.sitting.game().moves().len()),
+        );
+        self.message.clear();
+    }
+
+    /// Jumps to the next costly move, going round at the end.
+    fn next_mistake(&mut self) {
+        let mut mistakes = (1..)
+            .zip(&self.review)
+            .filter(|(_, judged)| super::panel::is_mistake(judged))
+            .map(|(ply, _)| ply);
+        self.viewed = mistakes
+            .clone()
+            .find(|&ply| ply > self.shown_plies())
+            .or(mistakes.next())
+            .or(self.viewed);
+    }
+
+    fn move_cursor(&mut self, across: i8, down: i8) {
+        let moved = Square::new(
+            self.cursor.column().wrapping_add_signed(across),
+            self.cursor.row().wrapping_add_signed(down),
+        );
+        self.cursor = moved.unwrap_or(self.cursor);
+    }
+
+    pub(super) fn press(&mut self, key: KeyEvent) {
+        let code = key
+            .code
+            .as_char()
+            .map_or(key.code, |letter| KeyCode::Char(letter.to_ascii_lowercase()));
+        let (typed, over) = (self.typed.take(), self.sitting.is_over());
+        let watching = !Color::BOTH.into_iter().any(|color| self.sitting.is_human(color));
+        match code {
+            KeyCode::Char('q') => self.wants_to_quit = true,
+            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                self.wants_to_quit = true
+            }
+            _ if self.shows_help => self.shows_help = false,
+            KeyCode::Char('?') => self.shows_help = true,
+            KeyCode::Char(letter @ 'a'..='h') => self.typed = Some(letter),
+            KeyCode::Char(digit @ '0'..='9') => {
+                match typed.and_then(|letter| Square::named(letter, digit)) {
+                    Some(square) => self.choose(square),
+                    None => {
+                        self.message =
+                            "A move is a letter from a to h, then a digit from 1 to 8.".into()
+                    }
+                }
+            }
+            KeyCode::Char('i') => self.wants_hints = !self.wants_hints,
+            KeyCode::Char('u') => {
+                let undone = self.sitting.undo();
+                self.restart(undone, "There is nothing to undo.");
+                self.paused = watching;
+            }
+            KeyCode::Char('r') => {
+                let redone = self.sitting.redo();
+                self.restart(redone, "There is nothing to redo.");
+            }
+            KeyCode::Char('n') => {
+                let may_start = over || self.sitting.plan.games == 1;
+                let started = may_start && self.sitting.next_game().is_ok();
+                self.restart(started, "Finish this game of the match first.");
+            }
+            KeyCode::Char('m') if over => self.next_mistake(),
+            KeyCode::Left | KeyCode::Up if over => self.step(-1),
+            KeyCode::Right | KeyCode::Down if over => self.step(1),
+            KeyCode::Home if over => self.step(isize::MIN),
+            KeyCode::End if over => self.step(isize::MAX),
+            KeyCode::Left => self.move_cursor(-1, 0),
+            KeyCode::Right => self.move_cursor(1, 0),
+            KeyCode::Up => self.move_cursor(0, -1),
+            KeyCode::Down => self.move_cursor(0, 1),
+            KeyCode::Char(' ') if watching => self.paused = !self.paused,
+            // An Enter out of habit after a typed move finds the cursor on that move.
+            KeyCode::Enter | KeyCode::Char(' ')
+                if self.is_human_turn() && self.last_own_square() != Some(self.cursor) =>
+            {
+                self.choose(self.cursor)
+            }
+            _ => {}
+        }
+    }
+
+    fn last_own_square(&self) -> Option<Square> {
+        let own = self
+            .sitting
+            .game()
+            .turns()
+            .filter(|(position, _)| self.sitting.is_human(position.side()));
+        own.filter_map(|(_, played)| played.square()).last()
+    }
+}

@@ -1,0 +1,21 @@
+//! The game in the terminal: one more client of the [`crate::player::Player`].
+//!
+//! A [`Sitting`] holds the games and saves them. [`app`] and [`plain`] are its two faces.
+
+mod app;
+mod archive;
+mod board;
+mod look;
+mod panel;
+mod plain;
+mod plan;
+mod screen;
+mod sitting;
+mod thinker;
+
+pub(crate) use archive::Archive;
+pub(crate) use look::Look;
+pub(crate) use plain::play_in_lines;
+pub(crate) use plan::Plan;
+pub(crate) use screen::play_on_screen;
+pub(crate) use sitting::Sitting;

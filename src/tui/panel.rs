@@ -1,0 +1,206 @@
+//! Everything beside and below the board: players, moves, the graph, messages and help.
+
+use std::time::Duration;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Clear, Paragraph, Widget, Wrap};
+
+use super::app::App;
+use super::look::{DISCS, FELT, FRAME, GOLD, Look, RED};
+use crate::analysis::review::Judgement;
+use crate::rules::Color;
+
+const HELP: &str = "
+  f5           type a move
+  arrows       move the cursor
+  Enter, click play there
+  i            hints on or off (b: book)
+  u, r         undo, redo
+  n            new or next game
+  space        pause, when watching
+  q            quit; the game is saved
+
+  After the game:
+  arrows       step; also Home and End
+  m            next costly move
+";
+
+pub(super) fn is_mistake(judged: &Judgement) -> bool {
+    judged.loss().discs() >= 4.0
+}
+
+pub(super) fn clock_text(left: Duration) -> String {
+    let seconds = left.as_millis().div_ceil(1000);
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+pub(super) fn draw(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
+    let graph_rows =
+        if app.sitting.is_over() && area.height >= 16 { area.height / 4 / 2 * 2 + 1 } else { 0 };
+    let rows = [
+        Constraint::Length(3),
+        Constraint::Length(2),
+        Constraint::Fill(1),
+        Constraint::Length(graph_rows),
+    ];
+    let [players, turn, moves, graph] = Layout::vertical(rows).areas(area);
+    Paragraph::new(Color::BOTH.map(|color| player(app, color, area.width, look)).to_vec())
+        .render(players, buffer);
+    Paragraph::new(state(app)).bold().wrap(Wrap { trim: true }).render(turn, buffer);
+    draw_moves(buffer, moves, app, look);
+    if graph_rows > 0 {
+        draw_graph(
+            buffer,
+            Rect { y: graph.y + 1, height: graph.height.saturating_sub(1), ..graph },
+            app,
+            look,
+        );
+    }
+}
+
+fn player(app: &App, color: Color, width: u16, look: Look) -> Line<'static> {
+    let to_move = !app.sitting.is_over() && app.shown().side() == color;
+    let clock = app
+        .sitting
+        .time_left(color)
+        .map(|left| format!(" {:>5}", clock_text(left)))
+        .unwrap_or_default();
+    let room = usize::from(width).saturating_sub(9 + clock.len());
+    let disc = if look.is_graphic() { "●" } else { color.pick("X", "O") };
+    Line::from(vec![
+        Span::styled(if to_move { look.pick("▸", ">") } else { " " }, look.ink(GOLD)),
+        Span::styled(
+            format!(" {disc} {:>2} ", app.shown().count(color)),
+            look.on(DISCS[color as usize], FELT[0]).bold(),
+        ),
+        format!(" {:<room$.room$}{clock}", app.sitting.name(color)).into(),
+    ])
+}
+
+fn state(app: &App) -> String {
+    let side = app.shown().side().title();
+    match (app.sitting.result(), app.typed) {
+        (Some(result), _) => result,
+        (None, _) if app.paused => "Paused: space goes on.".into(),
+        (None, _) if app.sitting.computer_to_move() => format!("{side} is thinking..."),
+        (None, Some(letter)) => format!("{side} to move: {letter}_"),
+        (None, None) => format!("{side} to move."),
+    }
+}
+
+/// Black's and White's moves side by side, in as many columns as fit, scrolled to the one shown.
+fn draw_moves(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
+    const WIDTH: u16 = 15;
+    let (game, shown) = (app.sitting.game(), app.shown_plies());
+    let offset = usize::from(game.start().side() == Color::White);
+    let (rows, columns) = (usize::from(area.height), usize::from(area.width / WIDTH));
+    let first = (shown + offset).div_ceil(2).saturating_sub(rows * columns);
+    for (ply, played) in game.moves().iter().enumerate() {
+        let (number, half) = ((ply + offset) / 2, (ply + offset) as u16 % 2);
+        let Some(place) = number.checked_sub(first).filter(|&place| place < rows * columns) else {
+            continue;
+        };
+        let (x, y) = (area.x + (place / rows) as u16 * WIDTH, area.y + (place % rows) as u16);
+        let costly = app.review.get(ply).is_some_and(is_mistake);
+        let style = if costly { look.ink(RED).bold() } else { Style::new() };
+        buffer.set_string(x, y, format!("{:>2}.", number + 1), Style::new().dim());
+        buffer.set_string(
+            x + 4 + 5 * half,
+            y,
+            format!("{played}{}", if costly { "?" } else { "" }),
+            if ply + 1 == shown { style.reversed() } else { style },
+        );
+    }
+}
+
+/// Black's lead rises from the middle and White's hangs from it; costly moves are red.
+fn draw_graph(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
+    let plies = app.sitting.game().moves().len().max(1);
+    let for_black =
+        |judged: &Judgement| judged.position.side().pick(judged.score, -judged.score).discs();
+    let top = app.review.iter().map(|judged| for_black(judged).abs()).fold(8.0, f64::max);
+    let (half, width) = (area.height / 2, usize::from(area.width));
+    buffer.set_style(area, look.on(GOLD, FELT[0]));
+    for column in 0..area.width {
+        let first = usize::from(column) * plies / width;
+        let span = first..((usize::from(column) + 1) * plies / width).max(first + 1);
+        let Some(judged) = app.review.get(span.clone()) else { break };
+        let discs = judged.last().map_or(0.0, for_black);
+        let paper = if span.contains(&app.shown_plies().wrapping_sub(1)) { GOLD } else { FELT[0] };
+        let costly = judged.iter().any(is_mistake);
+        let ink = if costly { RED } else { DISCS[usize::from(discs < 0.0)] };
+        for row in 0..2 * half {
+            let (above, distance) =
+                if row < half { (true, half - 1 - row) } else { (false, row - half) };
+            // A square root keeps small leads visible beside a rout.
+            let height = if above == (discs > 0.0) {
+                (discs.abs() / top).sqrt() * f64::from(half)
+            } else {
+                0.0
+            };
+            let eighths = (8.0 * (height - f64::from(distance))).round().clamp(0.0, 8.0) as usize;
+            let block = |eighths: usize| " ▁▂▃▄▅▆▇█".chars().nth(eighths).unwrap_or(' ');
+            let (symbol, style) = match (look.is_graphic(), above) {
+                (true, true) => (block(eighths), look.on(ink, paper)),
+                (true, false) => (block(8 - eighths), look.on(paper, ink)),
+                (false, _) if eighths >= 3 => (
+                    if costly {
+                        '?'
+                    } else if above {
+                        'X'
+                    } else {
+                        'O'
+                    },
+                    look.on(ink, paper),
+                ),
+                (false, _) => (if paper == GOLD { '|' } else { ' ' }, look.on(ink, paper)),
+            };
+            buffer[(area.x + column, area.y + row)].set_char(symbol).set_style(style);
+        }
+    }
+}
+
+/// The message, the match score and the keys, in three lines.
+pub(super) fn draw_footer(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
+    let remark = |judged: &Judgement| {
+        let better = if judged.best == judged.played {
+            "the best".into()
+        } else {
+            format!("{:.1} less than {}", judged.loss().discs(), judged.best)
+        };
+        format!(
+            "{} played {}: {:+.1}, {better}.",
+            judged.position.side().title(),
+            judged.played,
+            judged.score.discs()
+        )
+    };
+    let message = match (&app.sitting.save_fault, app.judgement()) {
+        (Some(fault), _) => Line::styled(fault.clone(), look.ink(RED).bold()),
+        (None, Some(judged)) if app.message.is_empty() => remark(judged).into(),
+        _ => Line::from(app.message.clone()).bold(),
+    };
+    let keys = if app.sitting.is_over() {
+        "arrows step   m costly move   n next game   u undo   ? keys   q quit"
+    } else {
+        "type f5, click, or arrows and Enter   i hints   u undo   ? keys   q quit"
+    };
+    Paragraph::new(vec![
+        message,
+        app.sitting.match_score().unwrap_or_default().into(),
+        Line::from(keys).dim(),
+    ])
+    .render(area, buffer);
+}
+
+pub(super) fn draw_help(buffer: &mut Buffer, screen: Rect, look: Look) {
+    let area = screen
+        .centered(Constraint::Length(44), Constraint::Length(HELP.lines().count() as u16 + 1));
+    Clear.render(area, buffer);
+    Paragraph::new(HELP)
+        .style(if look.colored { look.on(DISCS[1], FRAME) } else { Style::new().reversed() })
+        .render(area, buffer);
+}

@@ -1,0 +1,68 @@
+//! Who plays, and under what terms. It is saved with each game, so that `--resume` needs no options.
+
+use crate::arena::contestant::TimeControl;
+use crate::record::Record;
+use crate::rules::Color;
+
+const MAGIC: &str = "outflank-play 1";
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Plan {
+    /// Whether Black, and whether White, is a person in the current game.
+    pub(crate) humans: [bool; 2],
+    pub(crate) level: Option<u8>,
+    pub(crate) time: Option<TimeControl>,
+    /// More than one makes a match.
+    pub(crate) games: usize,
+    pub(crate) random_opening: bool,
+    /// Moves of the current game that were given, not played.
+    pub(super) opening_plies: usize,
+}
+
+impl Plan {
+    /// One game against the computer, in which the person is to move.
+    pub(crate) fn starting_with(record: Option<&Record>) -> Self {
+        let side = record.map_or(Color::Black, |record| record.game.position().side());
+        let opening_plies = record.map_or(0, |record| record.game.moves().len());
+        Self {
+            humans: Color::BOTH.map(|color| color == side),
+            level: None,
+            time: None,
+            games: 1,
+            random_opening: false,
+            opening_plies,
+        }
+    }
+
+    pub(super) fn describe(&self) -> String {
+        let seats: String = self.humans.map(|human| if human { 'h' } else { 'c' }).iter().collect();
+        let time = self.time.map_or("none".into(), |time| time.to_string());
+        format!(
+            "{MAGIC}; {seats}; {}; {time}; {}; {}; {}",
+            self.level.unwrap_or(0),
+            self.games,
+            self.random_opening,
+            self.opening_plies
+        )
+    }
+
+    /// The plan of a game that `outflank play` saved.
+    pub(crate) fn of_record(record: &Record) -> Option<Self> {
+        let [MAGIC, seats, level, time, games, random_opening, opening_plies] =
+            record.event.split("; ").collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        Some(Self {
+            humans: <[u8; 2]>::try_from(seats.as_bytes()).ok()?.map(|seat| seat == b'h'),
+            level: level
+                .parse()
+                .ok()
+                .filter(|level| (1..=crate::player::TOP_LEVEL).contains(level)),
+            time: time.parse().ok(),
+            games: games.parse().ok().filter(|&games| games > 0)?,
+            random_opening: random_opening.parse().ok()?,
+            opening_plies: opening_plies.parse().ok()?,
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! Takes over the terminal, runs the loop, and gives the terminal back on every way out.
+
+use std::io::{Write, stdout};
+use std::time::Duration;
+
+use crossterm::event::{
+    self, DisableMouseCapture, EnableMouseCapture, Event, KeyEventKind, MouseButton, MouseEventKind,
+};
+use crossterm::execute;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use super::app::App;
+use super::board::{self, Geometry};
+use super::thinker::Thinker;
+use super::{Look, Sitting, panel};
+use crate::error::Result;
+use crate::player::Player;
+use crate::search::Stop;
+
+const PANEL_WIDTHS: std::ops::RangeInclusive<u16> = 22..=46;
+const FOOTER_ROWS: u16 = 3;
+
+struct Restore;
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        execute!(stdout(), DisableMouseCapture, crossterm::cursor::Show).ok();
+        ratatui::try_restore().ok();
+    }
+}
+
+pub(crate) fn play_on_screen(
+    sitting: Sitting,
+    player: Player,
+    look: Look,
+    stop: &Stop,
+) -> Result<()> {
+    let mut app = App::new(sitting, Thinker::start(player)?);
+    let outcome = run(&mut app, look, stop);
+    stdout().write_all(app.sitting.farewell().as_bytes())?;
+    outcome
+}
+
+fn run(app: &mut App, look: Look, stop: &Stop) -> Result<()> {
+    let _restore = Restore;
+    let mut terminal = ratatui::try_init()?;
+    execute!(stdout(), EnableMouseCapture)?;
+    let mut geometry = None;
+    while !app.wants_to_quit && !stop.is_stopped() {
+        app.tick();
+        terminal.draw(|frame| geometry = draw(frame, app, look))?;
+        let mut wait = Duration::from_millis(if app.animation().is_some() { 20 } else { 80 });
+        while !app.wants_to_quit && event::poll(std::mem::take(&mut wait))? {
+            match event::read()? {
+                Event::Key(key) if key.kind != KeyEventKind::Release => app.press(key),
+                Event::Mouse(mouse) => match (
+                    mouse.kind,
+                    geometry.and_then(|board| board.square_at((mouse.column, mouse.row).into())),
+                ) {
+                    (MouseEventKind::Down(_), _) if app.shows_help => app.shows_help = false,
+                    (MouseEventKind::Down(MouseButton::Left), Some(square)) => app.choose(square),
+                    (MouseEventKind::Moved, Some(square)) => app.cursor = square,
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Draws everything in the middle of the window, and tells where the board is.
+fn draw(frame: &mut Frame, app: &App, look: Look) -> Option<Geometry> {
+    let screen = frame.area();
+    let room = Rect {
+        width: screen.width.saturating_sub(PANEL_WIDTHS.start() + 2),
+        height: screen.height.saturating_sub(FOOTER_ROWS),
+        ..screen
+    };
+    let Some(mut geometry) = Geometry::within(room) else {
+        frame.render_widget("The window is too small.", screen);
+        return None;
+    };
+    let board = &mut geometry.area;
+    let panel_width = (screen.width - board.width - 2).min(*PANEL_WIDTHS.end());
+    let spare_rows = room.height - board.height;
+    (board.x, board.y) = ((screen.width - board.width - 2 - panel_width) / 2, spare_rows / 2);
+    let beside = Rect { x: board.right() + 2, width: panel_width, ..*board };
+    let below =
+        Rect::new(board.x, board.bottom() + spare_rows.min(1), screen.width - board.x, FOOTER_ROWS);
+    board::draw(frame.buffer_mut(), geometry, app, look);
+    panel::draw(frame.buffer_mut(), beside, app, look);
+    panel::draw_footer(frame.buffer_mut(), below, app, look);
+    if app.shows_help {
+        panel::draw_help(frame.buffer_mut(), screen, look);
+    }
+    Some(geometry)
+}
