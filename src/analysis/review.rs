@@ -153,6 +153,12 @@ impl Review<'_> {
         })
     }
 
+    /// Text that is in this game's rows, and in no other game's.
+    pub(crate) fn identity(&self, style: Style) -> String {
+        let quote = if style == Style::Csv { ',' } else { '"' };
+        format!("{quote}{}{quote}", self.source.record.game.transcript())
+    }
+
     pub(crate) fn rows(&self, style: Style) -> String {
         match style {
             Style::Table => self.table(),

@@ -123,7 +123,9 @@ pub(crate) fn write(graph: &Graph, output: &mut impl Write) -> Result<()> {
         output.write_all(bytemuck::bytes_of(&[node.mover, node.opponent]))?;
         output.write_all(bytemuck::bytes_of(&node.games))?;
         output.write_all(bytemuck::bytes_of(&[value; 3]))?;
-        output.write_all(&[links.len() as u8, node.depth.min(60)])?;
+        // A position whose moves are all linked was never searched.
+        let level = if node.depth == 0 { graph.edax_settings[0] as u8 } else { node.depth };
+        output.write_all(&[links.len() as u8, level.min(60)])?;
         for choice in links.iter().chain(&leaf) {
             output.write_all(&[choice.score.rounded() as u8, encode_move(choice.played)])?;
         }

@@ -118,7 +118,7 @@ fn review_games(args: &ReviewArgs, mut page: Option<&mut (dyn Write + Send)>) ->
                     moves: &moves,
                     endgame: args.exact.unwrap_or(DEFAULT_EXACT),
                 };
-                delivery.write(index, &source.record.game.transcript(), &review.rows(style))?;
+                delivery.write(index, &review.identity(style), &review.rows(style))?;
                 page.as_mut().map(|page| html::add(page, &review)).transpose()?;
                 delivery.bar.inc(1);
                 moves.clear();

@@ -344,8 +344,5 @@ fn fingerprint(all: &[Vec<games::Step>]) -> String {
 fn finish(weights: &Weights, out: &Path) -> Result<()> {
     weights.save(out)?;
     let scratch = journal::scratch_path(out);
-    if std::env::var("KEEP").is_ok() {
-        return Ok(());
-    } // TEMP
     std::fs::remove_file(&scratch).at(scratch.display())
 }

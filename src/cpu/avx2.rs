@@ -169,12 +169,12 @@ impl Kernel for Avx2 {
         // SAFETY: `self` proves that AVX2 is present.
         unsafe {
             let mut total = splat(0);
-            for half in 0..2 {
+            for (half, floor) in [0, 1].into_iter().zip(floors) {
                 let mut sum = halves(sums)[half];
                 for biases in biases {
                     sum = _mm256_add_epi32(sum, halves(*biases)[half]);
                 }
-                let active = _mm256_srai_epi32::<HIDDEN_SHIFT>(_mm256_max_epi32(sum, floors[half]));
+                let active = _mm256_srai_epi32::<HIDDEN_SHIFT>(_mm256_max_epi32(sum, floor));
                 total = _mm256_add_epi32(total, _mm256_mullo_epi32(active, halves(*weights)[half]));
             }
             let four =

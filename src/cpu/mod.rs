@@ -53,9 +53,9 @@ pub(crate) trait Kernel: Copy + Send + Sync {
     /// The discs that playing on the empty `square` turns over.
     fn flips(self, mover: u64, opponent: u64, square: u8) -> u64;
 
-    /// How many discs the mover, and how many the opponent, would flip on the only empty square.
+    /// How many discs the mover would flip on the only empty square.
     #[inline(always)]
-    fn last_flips(self, mover: u64, square: u8) -> (i32, i32) {
+    fn last_flips(self, mover: u64, square: u8) -> i32 {
         scalar::last_flips(mover, square)
     }
 

@@ -52,21 +52,17 @@ impl Kernel for Scalar {
 }
 
 #[inline(always)]
-pub(super) fn last_flips(mover: u64, square: u8) -> (i32, i32) {
+pub(super) fn last_flips(mover: u64, square: u8) -> i32 {
     let (x, y) = (square & 7, (square >> 3) & 7);
     let (by_column, by_row) = (&LINE_FLIPS[usize::from(x)], &LINE_FLIPS[usize::from(y)]);
     let [rising, falling] = DIAGONALS[usize::from(square & 63)];
-    let (row, file) = ((mover >> (8 * y)) as u8, column(mover, x));
-    let count = |row: u8, file: u8, discs: u64| {
-        let diagonal = |mask: u64| ((discs & mask).wrapping_mul(COLUMN_A) >> 56) as usize;
-        i32::from(
-            by_column[usize::from(row)]
-                + by_row[usize::from(file)]
-                + by_column[diagonal(rising)]
-                + by_column[diagonal(falling)],
-        )
-    };
-    (count(row, file, mover), count(!row, !file, !mover))
+    let diagonal = |mask: u64| ((mover & mask).wrapping_mul(COLUMN_A) >> 56) as usize;
+    i32::from(
+        by_column[usize::from((mover >> (8 * y)) as u8)]
+            + by_row[usize::from(column(mover, x))]
+            + by_column[diagonal(rising)]
+            + by_column[diagonal(falling)],
+    )
 }
 
 #[inline(always)]

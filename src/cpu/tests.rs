@@ -62,8 +62,7 @@ fn last_flips_agree_with_ray_walking() {
         let square = rng.u8(..64);
         let mover = bits(rng) & !(1 << square);
         let opponent = !mover & !(1 << square);
-        let count = |a, b| walked_flips(a, b, square).count_ones() as i32;
-        let expected = (count(mover, opponent), count(opponent, mover));
+        let expected = walked_flips(mover, opponent, square).count_ones() as i32;
         assert_eq!(with_kernel!(any, |k| k.last_flips(mover, square)), expected, "{any:?}");
     });
 }

@@ -78,12 +78,29 @@ impl Outline {
     }
 }
 
+/// The opponent's moves, with corners counted twice.
+#[inline(always)]
+pub(crate) fn weighted_replies(moves: u64) -> u8 {
+    (moves.count_ones() + (moves & CORNERS).count_ones()) as u8
+}
+
+/// Below the priority of every rated move.
+pub(crate) const UNRATED: i32 = -(1 << 20);
+
+/// How many more replies than the fewest a move may allow and still be worth rating. The further
+/// a node leads its bound, the more of its moves are good enough, and the quickest one is wanted.
+#[inline(always)]
+pub(crate) fn reply_slack(lead: i32) -> u8 {
+    // None from a lead of 17 discs, and one more for each 5 discs less.
+    (((22 * Score::DISC - lead) * 6) >> 12).clamp(0, 64) as u8
+}
+
 /// What the ordering looks at in a move, apart from the patterns.
 #[derive(Clone, Copy)]
 pub(crate) struct Traits {
-    /// The opponent's replies, with corners counted twice.
+    /// See [`weighted_replies`].
     pub(crate) replies: usize,
-    /// The square, plus 64 if its quadrant has an odd number of empties.
+    /// The square, plus 64 if its quadrant has an odd number of empties, and 128 if it is alone.
     pub(crate) place: usize,
     /// The discs of the side that moved.
     pub(crate) discs: i32,
@@ -91,12 +108,19 @@ pub(crate) struct Traits {
 
 impl Traits {
     #[inline(always)]
-    pub(crate) fn of(child: Board, square: Square, replies: u64, odd_quadrants: u64) -> Self {
-        let weighted = replies.count_ones() + (replies & CORNERS).count_ones();
+    pub(crate) fn of(
+        child: Board,
+        square: Square,
+        replies: u8,
+        odd_quadrants: u64,
+        lone_squares: u64,
+    ) -> Self {
+        let holds = |squares: u64| (squares >> square.index() & 1) as usize;
         Self {
-            replies: weighted as usize % REPLY_COUNTS,
+            replies: usize::from(replies) % REPLY_COUNTS,
             place: usize::from(square.index())
-                + 64 * (odd_quadrants >> square.index() & 1) as usize,
+                + 64 * holds(odd_quadrants)
+                + 128 * holds(lone_squares),
             discs: child.opponent.count_ones() as i32,
         }
     }
@@ -108,7 +132,7 @@ impl Traits {
 pub(crate) struct Stage {
     pub(crate) margin: [i16; MARGINS],
     pub(crate) replies: [Pair; REPLY_COUNTS],
-    pub(crate) place: [Pair; 128],
+    pub(crate) place: [Pair; 256],
     pub(crate) per_disc: Pair,
 }
 

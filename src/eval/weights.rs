@@ -51,7 +51,7 @@ impl Weights {
         let mut fields = Fields(FORMAT.body(bytes)?);
         let weights = Self {
             network: Network::from_bytes(fields.block()?)?,
-            ordering: table(fields.block()?).unwrap_or_else(|_| Ordering::unfitted()), // TEMP
+            ordering: table(fields.block()?)?,
             errors: table(fields.block()?)?,
         };
         fields.finish()?;

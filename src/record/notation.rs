@@ -78,7 +78,7 @@ pub(crate) fn position(input: &str) -> Result<(&str, Position)> {
         (Ok((after, side)), _) if rest.len() - after.len() > 1 => (after, side),
         // `b4` is a move, not Black.
         (_, Some(Some(side))) if square(rest).is_err() => (symbols.as_str(), side),
-        (_, Some(None)) => {
+        (_, Some(None)) if !rest[1..].starts_with(|c: char| c.is_ascii_digit()) => {
             bail!("the board has more than 64 squares; only 8x8 Othello is supported")
         }
         _ => bail!("the side to move (X or O) is missing after the 64 squares, or a square is"),

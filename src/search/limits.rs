@@ -42,7 +42,7 @@ impl Default for Limits {
             window: (-Score::INFINITE, Score::INFINITE),
             among: !0,
             endgame: Selectivity::NONE,
-            midgame: Selectivity(super::knob(0, 40) as u8),
+            midgame: Selectivity::sigmas(1.7),
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
 use crate::rules::{Board, Score, Square, Squares};
 
-const EVALUATIONS: usize = 1 << 16;
+const EVALUATIONS: usize = 1 << 14;
 
 /// What one thread has learnt at the leaves.
 pub(super) struct Memory {
@@ -42,7 +42,7 @@ impl<K: Kernel> Worker<'_, K> {
         score
     }
 
-    fn evaluate_afresh(&self, board: Board, features: &Features) -> i32 {
+    pub(super) fn evaluate_afresh(&self, board: Board, features: &Features) -> i32 {
         let (kernel, network) = (self.kernel, &self.shared.weights.network);
         enter!(kernel, {
             let (moves, replies) = (board.moves_with(kernel), board.passed().moves_with(kernel));

@@ -23,16 +23,8 @@ mod tests;
 mod worker;
 
 pub use clock::Clock;
-pub(crate) use endgame::odd_quadrants;
+pub(crate) use endgame::{lone_squares, odd_quadrants};
 pub use limits::{Limits, Stop};
 pub use report::{Bound, Line, Report};
 pub(crate) use searcher::{MAX_HASH_MB, MAX_THREADS, Searcher, Setup};
 pub(crate) use selectivity::Selectivity;
-
-pub(crate) fn knob(index: usize, default: i32) -> i32 {
-    // TEMP
-    static KNOBS: std::sync::LazyLock<Vec<Option<i32>>> = std::sync::LazyLock::new(|| {
-        (0..32).map(|i| std::env::var(format!("K{i}")).ok().and_then(|v| v.parse().ok())).collect()
-    });
-    KNOBS[index].unwrap_or(default)
-}

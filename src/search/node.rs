@@ -5,10 +5,10 @@
 
 use arrayvec::ArrayVec;
 
+use super::Selectivity;
 use super::order::Candidate;
 use super::table::Knowledge;
 use super::worker::{Aborted, Worker, locked};
-use super::{Selectivity, knob};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
 use crate::eval::ordering::NETWORK_FROM;
@@ -37,6 +37,8 @@ pub(super) struct Node {
     pub(super) beta: i32,
     pub(super) selectivity: Selectivity,
     pub(super) kind: Kind,
+    /// The value that the parent expects. It only steers the effort spent on ordering.
+    pub(super) guess: i32,
 }
 
 impl Node {
@@ -47,7 +49,13 @@ impl Node {
 
     #[inline(always)]
     fn passed(self) -> Self {
-        Self { board: self.board.passed(), alpha: -self.beta, beta: -self.alpha, ..self }
+        Self {
+            board: self.board.passed(),
+            alpha: -self.beta,
+            beta: -self.alpha,
+            guess: -self.guess,
+            ..self
+        }
     }
 
     /// The test of whether this node's value exceeds `alpha`.
@@ -159,7 +167,11 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn solve(&mut self, node: &Node) -> i32 {
         let mut solver = self.solver();
-        let score = solver.solve(node.board, 2 * node.alpha.div_euclid(SCORE_STEP));
+        let score = solver.solve(
+            node.board,
+            2 * node.alpha.div_euclid(SCORE_STEP),
+            node.guess - node.alpha,
+        );
         self.nodes += solver.nodes;
         score * Score::DISC
     }
@@ -257,6 +269,7 @@ impl<K: Kernel> Worker<'_, K> {
     ) -> Result<Best, Aborted> {
         let hinted = candidates.iter().position(|candidate| Some(candidate.square) == hint);
         candidates.swap(0, hinted.unwrap_or(0));
+        candidates.iter_mut().for_each(|candidate| candidate.estimate = node.guess);
         let mut best = Best::leaf(-Score::INFINITE.0);
         for rank in 0..candidates.len() {
             let alpha = node.alpha.max(best.score);
@@ -296,7 +309,12 @@ impl<K: Kernel> Worker<'_, K> {
         rank: usize,
         alpha: impl Fn() -> i32,
     ) -> Result<Best, Aborted> {
-        let child = Node { board: candidate.child(node.board), depth: node.depth - 1, ..*node };
+        let child = Node {
+            board: candidate.child(node.board),
+            depth: node.depth - 1,
+            guess: -candidate.estimate,
+            ..*node
+        };
         let features = features.after(self.kernel, candidate.square, candidate.flips);
         if rank > 0 || node.kind == Kind::Scout {
             let bound = alpha();
@@ -332,12 +350,8 @@ fn table_cutoff(node: &Node, known: Knowledge) -> Option<i32> {
 #[inline(always)]
 fn reduction(node: &Node, candidate: &Candidate, rank: usize) -> u32 {
     let reducible = node.selectivity != Selectivity::NONE && !node.reaches_end();
-    if !reducible
-        || node.depth < 4
-        || rank < knob(1, 2) as usize
-        || candidate.estimate > node.alpha - knob(2, 2) * Score::DISC
-    {
+    if !reducible || node.depth < 4 || rank < 2 || candidate.estimate > node.alpha {
         return 0;
     }
-    if node.depth >= 6 && rank >= knob(3, 4) as usize { 2 } else { 1 }
+    if node.depth >= 6 && rank >= 3 { 2 } else { 1 }
 }

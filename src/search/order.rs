@@ -1,12 +1,16 @@
 //! Puts the moves of a node in the order in which to try them.
 
-use super::endgame::odd_quadrants;
-use super::knob;
-use super::node::{Kind, Node};
+use arrayvec::ArrayVec;
+
+use super::endgame::{lone_squares, odd_quadrants};
+use super::node::{Kind, Node, SCORE_STEP};
+use super::probcut::PROBE_SELECTIVITY;
 use super::worker::{Aborted, Worker};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
-use crate::eval::ordering::{NETWORK_FROM, Outline, Traits};
+use crate::eval::ordering::{
+    NETWORK_FROM, Outline, Traits, UNRATED, reply_slack, weighted_replies,
+};
 use crate::rules::{Board, Score, Square};
 
 #[derive(Clone, Copy, Debug)]
@@ -28,13 +32,19 @@ impl Candidate {
 /// Estimates beyond this distance from the window need not be told apart.
 const PROBE_WINDOW: i32 = 12 * Score::DISC;
 
+/// Up to this many empties, moves that allow too many replies are not even estimated.
+const THINNED_UP_TO: u32 = 17;
+
+/// In the midgame, what a move gives up in the order for each reply that it allows.
+const REPLY_COST: i32 = Score::DISC / 3;
+
 /// How deeply each child is searched for its estimate.
 #[inline(always)]
 pub(super) fn estimate_depth(node: &Node) -> u32 {
     if node.reaches_end() {
-        (node.depth.saturating_sub(knob(4, 15) as u32) * 4 / knob(5, 8) as u32).min(8)
+        (node.depth.saturating_sub(17) / 2).min(8)
     } else {
-        (node.depth.saturating_sub(knob(6, 6) as u32) / 3).min(4)
+        (node.depth.saturating_sub(8) / 3).min(4)
     }
 }
 
@@ -47,90 +57,122 @@ impl<K: Kernel> Worker<'_, K> {
     ) -> Result<(), Aborted> {
         enter!(self.kernel, {
             if !node.reaches_end() {
-                self.estimate(node, features, candidates)?;
-                self.rate_for_midgame(node, candidates);
+                self.rate_for_midgame(node, features, candidates)?;
             } else if candidates.len() > 1 {
-                if node.depth >= NETWORK_FROM {
-                    self.estimate(node, features, candidates)?;
-                }
-                self.rate_for_proof(node, candidates);
+                self.rate_for_proof(node, features, candidates)?;
             }
             sort(candidates);
             Ok(())
         })
     }
 
+    /// A move's score by the evaluation, or by a short search if the node is deep.
     #[inline(always)]
     pub(super) fn estimate(
         &mut self,
         node: &Node,
         features: &Features,
-        candidates: &mut [Candidate],
-    ) -> Result<(), Aborted> {
-        let depth = estimate_depth(node);
-        let infinite = Score::INFINITE.0;
-        let (alpha, beta) =
-            ((-node.beta - PROBE_WINDOW).max(-infinite), (PROBE_WINDOW - node.alpha).min(infinite));
-        for candidate in candidates {
-            let board = candidate.child(node.board);
-            let features = features.after(self.kernel, candidate.square, candidate.flips);
-            let probe = Node {
-                board,
-                depth,
-                alpha,
-                beta,
-                selectivity: super::probcut::PROBE_SELECTIVITY,
-                kind: Kind::Principal,
-            };
-            candidate.estimate = -match depth {
-                0 => self.evaluate(board, &features),
-                1 => self.search_frontier(&probe, &features),
-                _ => self.principal(probe, &features)?.score,
-            };
+        candidate: &Candidate,
+    ) -> Result<i32, Aborted> {
+        let (board, depth) = (candidate.child(node.board), estimate_depth(node));
+        let features = features.after(self.kernel, candidate.square, candidate.flips);
+        if depth == 0 {
+            // Near the end the cache is seldom hit, and looking costs more than it saves.
+            return Ok(-if node.reaches_end() {
+                self.evaluate_afresh(board, &features)
+            } else {
+                self.evaluate(board, &features)
+            });
         }
-        Ok(())
+        let (alpha, beta) = (
+            (-node.beta - PROBE_WINDOW).max(-Score::INFINITE.0),
+            (PROBE_WINDOW - node.alpha).min(Score::INFINITE.0),
+        );
+        let probe = Node {
+            board,
+            depth,
+            alpha,
+            beta,
+            selectivity: PROBE_SELECTIVITY,
+            kind: Kind::Principal,
+            guess: 0,
+        };
+        Ok(-if depth == 1 {
+            self.search_frontier(&probe, &features)
+        } else {
+            self.principal(probe, &features)?.score
+        })
     }
 
     /// By estimate, with a bonus for leaving few replies, which makes a smaller tree.
     #[inline(always)]
-    fn rate_for_midgame(&self, node: &Node, candidates: &mut [Candidate]) {
-        let per_reply = knob(7, 64);
+    fn rate_for_midgame(
+        &mut self,
+        node: &Node,
+        features: &Features,
+        candidates: &mut [Candidate],
+    ) -> Result<(), Aborted> {
         for candidate in candidates {
             let replies = candidate.child(node.board).moves_with(self.kernel).count_ones() as i32;
-            candidate.priority = candidate.estimate - per_reply * replies;
+            candidate.estimate = self.estimate(node, features, candidate)?;
+            candidate.priority = candidate.estimate - REPLY_COST * replies;
         }
+        Ok(())
     }
 
     /// By the expected cost of the proof.
     #[inline(always)]
-    fn rate_for_proof(&self, node: &Node, candidates: &mut [Candidate]) {
-        let terms = self.shared.weights.ordering.at(node.depth);
-        let (outline, odd) = (Outline::of(self.kernel, node.board), odd_quadrants(node.board));
-        let mut ratings = arrayvec::ArrayVec::<_, 64>::new();
+    fn rate_for_proof(
+        &mut self,
+        node: &Node,
+        features: &Features,
+        candidates: &mut [Candidate],
+    ) -> Result<(), Aborted> {
+        let (kernel, board) = (self.kernel, node.board);
+        let mut fewest = u8::MAX;
         for candidate in candidates.iter_mut() {
-            let child = candidate.child(node.board);
-            let traits = Traits::of(child, candidate.square, child.moves_with(self.kernel), odd);
-            let rating =
-                terms.rate(&outline.after(self.kernel, candidate.square, candidate.flips), traits);
-            if node.depth < NETWORK_FROM {
-                candidate.estimate = rating.estimate();
+            let replies = weighted_replies(candidate.child(board).moves_with(kernel));
+            (candidate.priority, candidate.estimate, fewest) =
+                (UNRATED - i32::from(replies), node.alpha, fewest.min(replies));
+        }
+        let is_cheap = node.kind == Kind::Scout && node.depth <= THINNED_UP_TO;
+        let most =
+            if is_cheap { fewest + reply_slack(node.guess - node.alpha) + 1 } else { u8::MAX };
+
+        let terms = self.shared.weights.ordering.at(node.depth);
+        let (outline, odd, lone) =
+            (Outline::of(kernel, board), odd_quadrants(board), lone_squares(board));
+        let (mut ratings, mut highest) = (ArrayVec::<_, 64>::new(), i32::MIN);
+        for (index, candidate) in candidates.iter_mut().enumerate() {
+            let replies = (UNRATED - candidate.priority) as u8;
+            if replies <= most {
+                let traits =
+                    Traits::of(candidate.child(board), candidate.square, replies, odd, lone);
+                let rating =
+                    terms.rate(&outline.after(kernel, candidate.square, candidate.flips), traits);
+                candidate.estimate = if node.depth < NETWORK_FROM {
+                    rating.estimate()
+                } else {
+                    self.estimate(node, features, candidate)?
+                };
+                highest = highest.max(candidate.estimate);
+                ratings.push((index, rating));
             }
-            ratings.push(rating);
         }
         // In an open window, a move has to match the best one.
-        let highest = candidates.iter().map(|candidate| candidate.estimate).max().unwrap_or(0);
         let bound = highest.min(node.beta - 1).max(node.alpha);
-        let bound = bound - bound.rem_euclid(super::node::SCORE_STEP);
-        for (candidate, rating) in candidates.iter_mut().zip(ratings) {
-            candidate.priority = terms.priority(rating, candidate.estimate - bound);
+        let bound = bound - bound.rem_euclid(SCORE_STEP);
+        for (index, rating) in ratings {
+            candidates[index].priority = terms.priority(rating, candidates[index].estimate - bound);
         }
+        Ok(())
     }
 }
 
 /// Highest priority first. Ranking by counting takes no branch that depends on the priorities.
 #[inline(always)]
 fn sort(candidates: &mut [Candidate]) {
-    let unsorted: arrayvec::ArrayVec<_, 64> = candidates.iter().copied().collect();
+    let unsorted: ArrayVec<_, 64> = candidates.iter().copied().collect();
     let key = |at: usize, candidate: &Candidate| 64 * candidate.priority - at as i32;
     for (at, candidate) in unsorted.iter().enumerate() {
         let ahead = unsorted

@@ -1,8 +1,8 @@
 //! Multi-ProbCut: trusts a shallow search that clears the bound by enough standard deviations.
 
+use super::Selectivity;
 use super::node::{Node, SCORE_STEP};
 use super::worker::{Aborted, Worker};
-use super::{Selectivity, knob};
 use crate::cpu::Kernel;
 use crate::eval::Features;
 use crate::eval::errors::probe_depth;
@@ -13,10 +13,10 @@ use crate::rules::Score;
 pub(super) const PROBE_SELECTIVITY: Selectivity = Selectivity::sigmas(1.5);
 
 impl Node {
-    /// A search too short to be pruned is as good as an unpruned one.
+    /// The solver never prunes, so a node whose moves were all handed to it has a proof.
     #[inline(always)]
     pub(super) fn effective_selectivity(&self) -> Selectivity {
-        if self.reaches_end() && self.depth < NETWORK_FROM {
+        if self.reaches_end() && self.depth <= NETWORK_FROM {
             Selectivity::NONE
         } else {
             self.selectivity
@@ -58,10 +58,10 @@ impl<K: Kernel> Worker<'_, K> {
         // Far enough out the evaluation suffices, and near the bound a probe is wasted.
         let sure =
             node.selectivity.margin(errors.evaluation[empties as usize][node.depth as usize]);
-        if standing.abs() * 8 > sure * knob(8, 14) {
+        if standing.abs() > 2 * sure {
             return Ok(Some(verdict));
         }
-        if standing.abs() * 8 < margin * knob(9, 3) {
+        if 3 * standing.abs() < margin {
             return Ok(None);
         }
         let score = self.scout(Node { depth, selectivity, ..node.scout(target) }, features)?;

@@ -4,11 +4,14 @@ use std::time::{Duration, Instant};
 
 use super::node::{Best, Kind, Node, SCORE_STEP};
 use super::worker::{Aborted, Worker, locked};
-use super::{Bound, Limits, Line, Report, Selectivity, knob, split};
+use super::{Bound, Limits, Line, Report, Selectivity, split};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
 use crate::eval::ordering::NETWORK_FROM;
 use crate::rules::{Board, Move, Score, Square};
+
+/// The first midgame window reaches this far on either side of the previous score.
+const ASPIRATION: i32 = 3 * Score::DISC / 2;
 
 /// One search of the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,20 +34,21 @@ fn plan(empties: u32, limits: &Limits) -> Vec<Pass> {
     }
     let mut passes = vec![midgame(1)];
     let selective: &[f64] = if limits.is_budgeted() {
-        passes.extend((2..=empties.saturating_sub(knob(14, 11) as u32)).map(midgame));
-        if empties < 18 { &[] } else { &[0.7, 1.1, 1.5, 2.2] }
+        passes.extend((2..=empties.saturating_sub(12)).map(midgame));
+        if empties < 18 { &[] } else { &[0.7, 1.1, 1.6, 2.4] }
     } else {
-        passes.extend((2..=empties.saturating_sub(knob(15, 12) as u32)).step_by(2).map(midgame));
-        match empties as i32 + knob(16, 0) {
-            ..18 => &[],
-            18..22 => &[1.0],
-            22..26 => &[0.8, 1.5],
-            _ => &[0.8, 1.4, 2.1],
+        passes
+            .extend((2..=empties.saturating_sub(10).min(empties / 2 + 2)).step_by(2).map(midgame));
+        match empties {
+            ..15 => &[],
+            15..21 => &[1.2],
+            21..25 => &[1.2, 2.2],
+            _ => &[1.1, 1.8, 2.6],
         }
     };
     let levels = selective
         .iter()
-        .map(|&sigmas| Selectivity::sigmas(sigmas * knob(17, 100) as f64 / 100.0))
+        .map(|&sigmas| Selectivity::sigmas(sigmas))
         .filter(|&level| level < limits.endgame);
     passes.extend(
         levels.chain([limits.endgame]).map(|selectivity| Pass { depth: empties, selectivity }),
@@ -161,7 +165,7 @@ impl<K: Kernel> Deepening<'_, '_, K> {
                 let nearest = (guess + Score::DISC).div_euclid(SCORE_STEP) * SCORE_STEP;
                 (nearest - Score::DISC, nearest + Score::DISC)
             }
-            Some(Score(guess)) if pass.depth > 3 => (guess - knob(18, 192), guess + knob(18, 192)),
+            Some(Score(guess)) if pass.depth > 3 => (guess - ASPIRATION, guess + ASPIRATION),
             _ => (floor, ceiling),
         };
         let (mut lower, mut upper) = (-64 * Score::DISC, 64 * Score::DISC);
@@ -176,11 +180,12 @@ impl<K: Kernel> Deepening<'_, '_, K> {
                 beta,
                 selectivity: pass.selectivity,
                 kind: Kind::Root,
+                guess: (alpha + beta) / 2,
             };
             let best = self.search_root(&node, moves, hint)?;
             // Exact scores come in steps, and testing one step at a time is cheapest at first.
             let reach = if reaches_end {
-                Score::DISC + SCORE_STEP * (failures * failures / knob(19, 8))
+                Score::DISC + SCORE_STEP * (failures * failures / 24)
             } else {
                 SCORE_STEP << failures.min(6)
             };

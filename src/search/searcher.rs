@@ -60,6 +60,18 @@ impl Drop for CloseOnDrop<'_> {
     }
 }
 
+/// A generous guess at how much of the table a search can fill.
+fn table_bytes(empties: u32, limits: &Limits, time: Option<Duration>, threads: usize) -> f64 {
+    const MB: f64 = (1 << 20) as f64;
+    let by_depth = match limits.depth.filter(|&depth| depth < empties) {
+        Some(depth) => 2f64.powi(depth as i32 - 12),
+        None => 2f64.powi(empties as i32 - 17),
+    };
+    let by_time = time.map_or(f64::MAX, |time| 16.0 * time.as_secs_f64() * threads as f64);
+    let by_nodes = limits.nodes.map_or(f64::MAX, |nodes| 4.0 * nodes as f64 / MB);
+    MB * (by_depth * limits.lines.min(4) as f64).min(by_time).min(by_nodes).max(1.0)
+}
+
 fn shared<'a>(
     table: &'a Table,
     weights: &'a Weights,
@@ -101,6 +113,7 @@ impl Searcher {
 
     /// Suggests a move to try first. It carries no score, so it cannot spoil a proof.
     pub(crate) fn suggest(&mut self, board: Board, square: Square) {
+        self.table.start_search(table_bytes(board.empties(), &Limits::default(), None, 1));
         let unbounded = (-Score::INFINITE.0, Score::INFINITE.0);
         self.table.store(board, Knowledge::new(0, Selectivity::NONE, unbounded, Some(square)));
     }
@@ -145,10 +158,10 @@ impl Searcher {
         observe: &mut dyn FnMut(&Report),
     ) -> Report {
         let started = Instant::now();
-        self.table.start_search();
         let allowance = limits.clock.map(|clock| clock.allowance(board.empties()));
         let time =
             [limits.time, allowance.map(|allowance| allowance.hard)].into_iter().flatten().min();
+        self.table.start_search(table_bytes(board.empties(), limits, time, self.locals.len()));
         let shared = &Shared {
             deadline: time.and_then(|time| started.checked_add(time)),
             node_limit: limits.nodes,
@@ -199,11 +212,13 @@ impl Searcher {
             beta: 0,
             selectivity: Selectivity::NONE,
             kind: Kind::Scout,
+            guess: 0,
         };
         let node = node.scout(alpha * Score::DISC);
         crate::rules::Squares(board.moves())
             .filter_map(|square| {
                 self.clear();
+                self.table.start_search(table_bytes(board.empties(), &Limits::default(), None, 1));
                 with_kernel!(self.kernel, |kernel| self.try_move(kernel, &node, square))
             })
             .collect()
@@ -216,7 +231,7 @@ impl Searcher {
         enter!(kernel, {
             let (mut candidates, features) =
                 (worker.candidates(node.board, square.bit()), Features::of(kernel, node.board));
-            worker.estimate(node, &features, &mut candidates).ok()?;
+            candidates[0].estimate = worker.estimate(node, &features, &candidates[0]).ok()?;
             let before = worker.nodes;
             let best =
                 worker.search_move(node, &features, &candidates[0], 0, || node.alpha).ok()?;

@@ -10,7 +10,6 @@ use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::knob;
 use super::node::{Best, Kind, Node};
 use super::order::Candidate;
 use super::worker::{Aborted, Padded, Worker, locked};
@@ -20,7 +19,7 @@ use crate::rules::Score;
 
 /// The least depth at which a node is shared, in the midgame and in the endgame.
 pub(super) fn is_deep(depth: u32, reaches_end: bool) -> bool {
-    depth >= if reaches_end { knob(10, 14) as u32 } else { knob(11, 6) as u32 }
+    depth >= if reaches_end { 14 } else { 6 }
 }
 
 pub(super) struct Split {
@@ -105,8 +104,8 @@ impl<K: Kernel> Worker<'_, K> {
         }
         // While the next move may well cut, work on those after it is likely to be wasted.
         let promising = node.kind == Kind::Scout
-            && rank < knob(12, 3) as usize
-            && candidates[rank].estimate > node.alpha - knob(13, 2) * Score::DISC;
+            && rank < 3
+            && candidates[rank].estimate > node.alpha - 2 * Score::DISC;
         is_deep(node.depth, node.reaches_end()) && !promising
     }
 

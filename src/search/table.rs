@@ -28,6 +28,7 @@ pub(super) struct Knowledge {
 }
 
 const NO_MOVE: u8 = 64;
+const FEWEST_BUCKETS: usize = 1 << 14;
 
 impl Knowledge {
     pub(super) fn new(
@@ -97,6 +98,8 @@ struct Bucket([Entry; 2]);
 
 pub(super) struct Table {
     buckets: *const Bucket,
+    capacity: usize,
+    /// The buckets in use. A small search keeps to few, so it touches few fresh pages.
     len: usize,
     epoch: u32,
     age: u8,
@@ -115,7 +118,8 @@ impl Table {
             .map_err(|cause| error!("cannot get {} MB for the hash table: {cause}", bytes >> 20))?;
         Ok(Self {
             buckets: memory.bytes_mut().as_mut_ptr().cast(),
-            len,
+            capacity: len,
+            len: 1,
             epoch: 1,
             age: 0,
             _memory: memory,
@@ -125,17 +129,22 @@ impl Table {
     /// Forgets everything, in constant time.
     pub(super) fn clear(&mut self) {
         self.epoch = self.epoch.wrapping_add(1);
+        self.len = 1;
     }
 
-    /// Lets the entries of earlier searches be replaced first.
-    pub(super) fn start_search(&mut self) {
+    /// Lets the entries of earlier searches be replaced first, and makes room for about
+    /// `wanted_bytes`. Growing loses track of the entries, so it happens in large steps.
+    pub(super) fn start_search(&mut self, wanted_bytes: f64) {
+        while self.len < self.capacity && ((self.len * size_of::<Bucket>()) as f64) < wanted_bytes {
+            self.len = self.len.saturating_mul(4).max(FEWEST_BUCKETS).min(self.capacity);
+        }
         self.age = self.age.wrapping_add(1);
     }
 
     #[inline(always)]
     fn bucket(&self, board: Board) -> &Bucket {
         let index = ((u128::from(board.key()) * self.len as u128) >> 64) as usize;
-        // SAFETY: `index < len`, the memory is aligned and lives as long as `self`, and zeroed
+        // SAFETY: `index < len <= capacity`, the memory is aligned and lives as long as `self`, and zeroed
         // bytes are valid atomics.
         unsafe { &*self.buckets.add(index) }
     }

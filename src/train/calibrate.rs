@@ -138,13 +138,6 @@ pub(crate) fn fit(measurements: &[Vec<u8>]) -> Box<Errors> {
                 deviation(empties, depth, probe_depth(empties, depth));
             errors.evaluation[empties as usize][depth as usize] = deviation(empties, depth, 0);
         }
-        if empties % 4 == 0 {
-            log::info!(
-                "{empties}: {:?} / {:?}",
-                &errors.probe[empties as usize][2..=empties as usize],
-                errors.evaluation[empties as usize][empties as usize]
-            );
-        } // TEMP
     }
     errors
 }

@@ -19,13 +19,18 @@ use crate::eval::Features;
 use crate::eval::network::{PHASES, counts, phase};
 use crate::eval::patterns::{Indices, OFFSETS, SHAPES};
 use crate::rules::Symmetry;
-use crate::search::knob;
 use crate::statistics::rng_for;
 
 /// Positions from each phase in one step.
 const BATCH: usize = 512;
 /// Errors beyond this many discs count linearly, so that wild positions do not drown calm ones.
 const HUBER_DISCS: f32 = 6.0;
+/// The heads see every position, so they learn at this fraction of the rows' rate.
+const HEAD_RATE: f32 = 0.15;
+/// Pulls each row that is used towards zero. At 0.01 the rows overfit, and at 0.3 they underfit.
+const WEIGHT_DECAY: f32 = 0.07;
+/// Keeps a row whose gradients are all tiny from taking full steps.
+const GRADIENT_FLOOR: f32 = 0.1;
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
 
 #[derive(Debug)]
@@ -155,7 +160,7 @@ fn step<K: Kernel>(
                 let first = (done * BATCH as u64 % samples.len() as u64) as usize;
                 let batch = samples[first..].iter().chain(samples.iter().cycle()).take(BATCH);
                 let mut gradient = learn(kernel, rows, &head.weights, batch, &mut rng, work);
-                update_head(head, &mut gradient, rate * knob(20, 15) as f32 / 100.0, done);
+                update_head(head, &mut gradient, rate * HEAD_RATE, done);
             });
         },
     );
@@ -277,15 +282,14 @@ fn update_rows(
     work: &mut ShapeWork,
     rate: f32,
 ) {
-    let keep = 1.0 - rate * knob(21, 100) as f32 / 1000.0;
-    let floor = knob(22, 10) as f32 / 100.0;
+    let keep = 1.0 - rate * WEIGHT_DECAY;
     for (index, gradient) in work.used.drain(..).map(usize::from).zip(work.gradients.drain(..)) {
         work.places[index] = 0;
         let [square, weight] = &mut squares[index];
         *square +=
             0.02 * (dot(kernel, &gradient.0, &gradient.0) / gradient.0.len() as f32 - *square);
         *weight += 0.02 * (1.0 - *weight);
-        let stride = rate / ((*square / *weight).sqrt() + floor);
+        let stride = rate / ((*square / *weight).sqrt() + GRADIENT_FLOOR);
         for (value, slope) in rows[index].0.iter_mut().zip(gradient.0) {
             *value =
                 (keep * *value - stride * slope).clamp(-LARGEST_ROW_WEIGHT, LARGEST_ROW_WEIGHT);

@@ -10,10 +10,10 @@ use super::proofs::Attempt;
 use crate::cpu::Scalar;
 use crate::eval::ordering::{
     ENTRIES, MARGINS, NETWORK_FROM, Ordering, Outline, Pair, REPLY_COUNTS, ROUGH_DISC, SORTED_FROM,
-    STAGES, Traits, margin_index, stage_index,
+    STAGES, Traits, margin_index, stage_index, weighted_replies,
 };
 use crate::rules::{Board, Score, Square, Symmetry};
-use crate::search::{knob, odd_quadrants};
+use crate::search::{lone_squares, odd_quadrants};
 
 /// Margins, in discs, between which the priority runs straight.
 const KNOTS: [f32; 13] =
@@ -30,7 +30,7 @@ const PARTS: usize = 3 + STAGES;
 const PATTERNS: usize = 0;
 const REPLIES: usize = PATTERNS + 3 * ENTRIES;
 const PLACES: usize = REPLIES + PARTS * (REPLY_COUNTS + 2);
-const DISCS: usize = PLACES + PARTS * 32;
+const DISCS: usize = PLACES + PARTS * 64;
 const CURVE: usize = DISCS + PARTS;
 const WEIGHTS: usize = CURVE + PARTS * KNOTS.len();
 
@@ -63,7 +63,7 @@ fn reply_terms(terms: &mut Terms, empties: u32, replies: usize) {
 
 fn place_terms(terms: &mut Terms, empties: u32, place: usize) {
     let [x, y] = [place % 8, place / 8 % 8].map(|at| at.min(7 - at));
-    add_term(terms, empties, (PLACES, 32), 16 * (place / 64) + 4 * x.min(y) + x.max(y), 0.5);
+    add_term(terms, empties, (PLACES, 64), 16 * (place / 64) + 4 * x.min(y) + x.max(y), 0.5);
 }
 
 fn disc_terms(terms: &mut Terms, empties: u32, discs: f32) {
@@ -89,7 +89,13 @@ impl Attempt {
             (symmetry.board(self.board()), symmetry.square(Square::first(1 << (self.square % 64))));
         let (child, empties, mut terms) =
             (board.play_unchecked(square), board.empties(), Terms::new());
-        let traits = Traits::of(child, square, child.moves(), odd_quadrants(board));
+        let traits = Traits::of(
+            child,
+            square,
+            weighted_replies(child.moves()),
+            odd_quadrants(board),
+            lone_squares(board),
+        );
         Outline::of(Scalar, child)
             .entries()
             .for_each(|entry| pattern_terms(&mut terms, tier(empties), entry));
@@ -144,17 +150,12 @@ pub(crate) fn fit(measurements: &[Vec<u8>], seed: u64) -> Box<Ordering> {
 
 fn fit_rough_estimate(positions: &[&[Attempt]], rng: &mut fastrand::Rng) -> Linear {
     let mut rough = Linear::new(100.0);
-    for rate in [knob(23, 100) as f32 / 10.0] {
-        for attempt in positions
-            .iter()
-            .copied()
-            .flatten()
-            .filter(|attempt| tier(attempt.board().empties()) == 0)
-        {
-            let terms = attempt.terms(Symmetry::numbered(rng.u8(..)));
-            let error = rough.predict(&terms) - Score(attempt.estimate.into()).discs() as f32;
-            rough.learn(&terms, error.clamp(-12.0, 12.0), rate);
-        }
+    for attempt in
+        positions.iter().copied().flatten().filter(|attempt| tier(attempt.board().empties()) == 0)
+    {
+        let terms = attempt.terms(Symmetry::numbered(rng.u8(..)));
+        let error = rough.predict(&terms) - Score(attempt.estimate.into()).discs() as f32;
+        rough.learn(&terms, error.clamp(-12.0, 12.0), 8.0);
     }
     rough
 }
@@ -165,8 +166,8 @@ fn fit_priority(positions: &[&[Attempt]], rough: &Linear, rng: &mut fastrand::Rn
         let (nodes, count) = &mut costs[attempt.board().empties() as usize];
         (*nodes, *count) = (*nodes + attempt.nodes as f64, *count + 1.0);
     }
-    let mut priority = Linear::new(knob(24, 20) as f32);
-    for rate in [knob(25, 100) as f32 / 100.0, knob(25, 100) as f32 / 200.0] {
+    let mut priority = Linear::new(20.0);
+    for rate in [1.0, 0.5] {
         for moves in positions.iter().filter(|moves| moves.iter().any(|attempt| attempt.cuts != 0))
         {
             let (empties, symmetry) = (moves[0].board().empties(), Symmetry::numbered(rng.u8(..)));
@@ -203,13 +204,12 @@ fn fit_priority(positions: &[&[Attempt]], rough: &Linear, rng: &mut fastrand::Rn
 fn slopes(moves: &[Attempt], scores: &[f32], typical_nodes: f32) -> Vec<f32> {
     // Only the order among the first moves tried matters, so those pairs weigh the most.
     let top = scores.iter().copied().fold(f32::MIN, f32::max);
-    let focus = knob(26, 50) as f32 / 100.0;
     let mut slopes = vec![0.0; moves.len()];
     for (good, first) in moves.iter().enumerate().filter(|(_, attempt)| attempt.cuts != 0) {
         for (bad, second) in moves.iter().enumerate() {
             let wasted =
                 second.nodes.saturating_sub(if second.cuts != 0 { first.nodes } else { 0 });
-            let relevance = (focus * (scores[good].max(scores[bad]) - top)).exp();
+            let relevance = (scores[good].max(scores[bad]) - top).exp();
             let slope = relevance * (wasted as f32 / typical_nodes).min(8.0)
                 / (1.0 + (scores[good] - scores[bad]).exp());
             slopes[good] -= slope;

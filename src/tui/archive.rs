@@ -58,7 +58,6 @@ impl Archive {
             );
         }
         if earlier.len() > 1
-            && Target::for_game_in(&path) != Target::Transcript
             && earlier.iter().any(|record| super::Plan::of_record(record).is_none())
         {
             bail!(

@@ -5,7 +5,7 @@ use ratatui::layout::{Position as Point, Rect};
 use ratatui::style::Style;
 
 use super::app::App;
-use super::look::{CURSOR, DISCS, FELT, FRAME, GOLD, Look, PALE, RED, Rgb};
+use super::look::{AMBER, CURSOR, DISCS, FELT, FRAME, GOLD, Look, PALE, RED, Rgb};
 use crate::rules::{Color, Move, Square, Squares};
 
 #[derive(Clone, Copy, Default)]
@@ -64,8 +64,14 @@ pub(super) fn draw(buffer: &mut Buffer, geometry: Geometry, app: &App, look: Loo
 fn draw_square(buffer: &mut Buffer, rect: Rect, square: Square, app: &App, look: Look) {
     let position = app.shown();
     let selected = app.is_human_turn() && app.cursor == square;
-    let felt =
-        if selected { CURSOR } else { FELT[usize::from(square.column() + square.row()) % 2] };
+    let is_last = app.last_square() == Some(square);
+    // A small disc has no room for a dot, so its square is marked instead.
+    let has_dot = is_last && rect.height > 2;
+    let felt = match (is_last && !has_dot, selected) {
+        (true, _) => AMBER,
+        (false, true) => CURSOR,
+        (false, false) => FELT[usize::from(square.column() + square.row()) % 2],
+    };
     buffer.set_style(rect, Style::new().bg(look.color(felt)));
     let middle = rect.y + (rect.height - 1) / 2;
     let write = |buffer: &mut Buffer, text: &str, style: Style| {
@@ -77,12 +83,11 @@ fn draw_square(buffer: &mut Buffer, rect: Rect, square: Square, app: &App, look:
             style,
         );
     };
-    let is_last = app.last_square() == Some(square);
     if let Some((color, squeeze)) = disc(app, square) {
         let ink = DISCS[color as usize];
         if look.is_graphic() && rect.height > 1 {
             draw_disc(buffer, rect, squeeze, ink, felt, look);
-            if is_last && squeeze == 1.0 {
+            if has_dot && squeeze == 1.0 {
                 mark_centre(buffer, rect, ink, look);
             }
         } else {

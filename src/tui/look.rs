@@ -6,6 +6,7 @@ pub(super) type Rgb = [u8; 3];
 
 pub(super) const FELT: [Rgb; 2] = [[0x24, 0x8a, 0x55], [0x1f, 0x7d, 0x4c]];
 pub(super) const CURSOR: Rgb = [0x62, 0xb8, 0x6e];
+pub(super) const AMBER: Rgb = [0xb8, 0x8a, 0x2a];
 pub(super) const FRAME: Rgb = [0x12, 0x3a, 0x26];
 pub(super) const DISCS: [Rgb; 2] = [[0x12, 0x12, 0x14], [0xf4, 0xf2, 0xe8]];
 pub(super) const PALE: Rgb = [0xb8, 0xdc, 0xc4];
@@ -42,15 +43,16 @@ impl Look {
     pub(super) fn color(self, rgb: Rgb) -> Color {
         // The nearest of 256 colours would make the two greens one.
         let indexed = [
-            (FELT[0], 28),
-            (FELT[1], 22),
-            (CURSOR, 71),
+            (FELT[0], 35),
+            (FELT[1], 29),
+            (CURSOR, 114),
             (FRAME, 235),
             (DISCS[0], 16),
             (DISCS[1], 231),
             (PALE, 151),
             (GOLD, 220),
             (RED, 203),
+            (AMBER, 136),
         ];
         match indexed.iter().find(|(known, _)| *known == rgb) {
             _ if !self.colored => Color::Reset,

@@ -144,6 +144,10 @@ fn draw_graph(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
             let eighths = (8.0 * (height - f64::from(distance))).round().clamp(0.0, 8.0) as usize;
             let block = |eighths: usize| " ▁▂▃▄▅▆▇█".chars().nth(eighths).unwrap_or(' ');
             let (symbol, style) = match (look.is_graphic(), above) {
+                // Some fonts leave a gap round a full block.
+                (true, _) if eighths.is_multiple_of(8) => {
+                    (' ', look.on(ink, if eighths == 0 { paper } else { ink }))
+                }
                 (true, true) => (block(eighths), look.on(ink, paper)),
                 (true, false) => (block(8 - eighths), look.on(paper, ink)),
                 (false, _) if eighths >= 3 => (

@@ -79,7 +79,7 @@ fn draw(frame: &mut Frame, app: &App, look: Look) -> Option<Geometry> {
         ..screen
     };
     let Some(mut geometry) = Geometry::within(room) else {
-        frame.render_widget("The window is too small.", screen);
+        frame.render_widget("Window too small.", screen);
         return None;
     };
     let board = &mut geometry.area;

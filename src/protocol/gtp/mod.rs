@@ -116,7 +116,7 @@ impl Gtp {
             }
 
             Command::Fixed(reply) => return Ok(reply.into()),
-            Command::KnownCommand(name) => {
+            Command::IsKnown(name) => {
                 return Ok(COMMANDS.iter().any(|(known, _)| *known == name).to_string());
             }
             Command::ListCommands => {
@@ -124,7 +124,8 @@ impl Gtp {
             }
             Command::ShowBoard => return Ok(views::board(&position)),
             Command::FinalScore => {
-                return views::final_score(&position, scoring).ok_or_else(|| error!("cannot score"));
+                return views::final_score(&position, scoring)
+                    .ok_or_else(|| error!("cannot score"));
             }
             Command::RulesBoard => return Ok(views::gogui_board(&position)),
             Command::RulesLegalMoves => {

@@ -22,7 +22,7 @@ pub(crate) struct Seconds {
 pub(crate) enum Command<'a> {
     /// A command whose whole effect is this reply.
     Fixed(&'static str),
-    KnownCommand(&'a str),
+    IsKnown(&'a str),
     ListCommands,
     Quit,
     BoardSize(&'a str),
@@ -96,7 +96,7 @@ pub(super) const COMMANDS: &[(&str, Arguments)] = &[
     ("protocol_version", |input| Ok((input, Command::Fixed("2")))),
     ("name", |input| Ok((input, Command::Fixed("Outflank")))),
     ("version", |input| Ok((input, Command::Fixed(env!("CARGO_PKG_VERSION"))))),
-    ("known_command", |input| word.map(Command::KnownCommand).parse(input)),
+    ("known_command", |input| word.map(Command::IsKnown).parse(input)),
     ("list_commands", |input| Ok((input, Command::ListCommands))),
     ("quit", |input| Ok((input, Command::Quit))),
     ("boardsize", |input| argument(digit1).map(Command::BoardSize).parse(input)),

@@ -55,7 +55,9 @@ impl Table {
         match played {
             // After the end, or out of turn, a pass leaves no trace in the game.
             Move::Pass if own.board.moves() == 0 => {
-                drop(color == self.game.position().side() && self.game.pass_if_forced())
+                if color == self.game.position().side() {
+                    self.game.pass_if_forced();
+                }
             }
             _ => {
                 own.play(played).map_err(|_| error!("illegal move"))?;

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::rules::{Board, Square};
 
-const ENTRIES: usize = 1 << 14;
+const ENTRIES: usize = 1 << 15;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

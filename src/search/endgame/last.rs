@@ -1,7 +1,7 @@
 //! The last four empties: no move generation, just a try at each square.
 
 use super::tiers::{prefer, reply};
-use super::{NO_SCORE, Solver, odd_quadrants};
+use super::{NO_SCORE, Solver, lone_squares, odd_quadrants, quadrant};
 use crate::cpu::{Kernel, NEIGHBOURS, enter};
 use crate::rules::{Board, Square};
 
@@ -33,10 +33,11 @@ impl<K: Kernel> Solver<'_, K> {
             if let Some(score) = self.stability_cutoff(board, alpha) {
                 return score;
             }
-            let mut empty = board.empty_squares();
+            // Squares of one region end up side by side, so that a move there is answered first.
+            let (mut empty, lone, mut region) = (board.empty_squares(), lone_squares(board), 0);
             let mut next = || {
-                let square = Square::first(prefer(empty, odd));
-                empty ^= square.bit();
+                let square = Square::first(prefer(prefer(prefer(empty, lone), odd), region));
+                (empty, region) = (empty ^ square.bit(), quadrant(square));
                 square
             };
             let (a, b, c, d) = (next(), next(), next(), next());
@@ -123,14 +124,16 @@ impl<K: Kernel> Solver<'_, K> {
         }
     }
 
-    /// The exact score with one empty. The move is never played: its flips are only counted.
+    /// The score with one empty. The move is never played: its flips are only counted.
     #[inline(always)]
     fn solve_1(&mut self, mover: u64, square: Square) -> i32 {
-        use std::hint::select_unpredictable as select;
         self.nodes += 1;
-        let (gained, lost) = self.kernel.last_flips(mover, square.index());
-        let discs = mover.count_ones() as i32;
-        let unplayed = discs + i32::from(discs >= 32);
-        2 * select(gained > 0, discs + gained + 1, select(lost > 0, discs - lost, unplayed)) - 64
+        let (discs, gained) =
+            (mover.count_ones() as i32, self.kernel.last_flips(mover, square.index()));
+        if gained > 0 {
+            return 2 * (discs + gained + 1) - 64;
+        }
+        let lost = self.kernel.last_flips(!mover, square.index());
+        2 * (discs - lost + i32::from((lost == 0) & (discs >= 32))) - 64
     }
 }

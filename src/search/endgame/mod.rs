@@ -7,8 +7,8 @@
 //! | Empties | Order | Memory |
 //! |---|---|---|
 //! | 7 to 11 | fitted, see [`crate::eval::ordering`] | the thread's [`Cache`] |
-//! | 5 and 6 | odd quadrants first | none |
-//! | 1 to 4 | odd quadrants first, unrolled | none |
+//! | 5 and 6 | lone squares, odd quadrants, corners | none |
+//! | 1 to 4 | lone squares, odd quadrants; unrolled | none |
 
 mod cache;
 mod last;
@@ -41,6 +41,14 @@ pub(crate) fn odd_quadrants(board: Board) -> u64 {
         parity ^= parity >> distance;
     }
     (parity & 0x11_0000_0011) * FIRST_QUADRANT
+}
+
+/// The empty squares with no empty neighbour: regions of one, in which a move gets no answer.
+#[inline(always)]
+pub(crate) fn lone_squares(board: Board) -> u64 {
+    let empty = board.empty_squares();
+    let beside = (empty << 1 & 0xfefe_fefe_fefe_fefe) | (empty >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
+    empty & !(beside | (beside | empty) << 8 | (beside | empty) >> 8)
 }
 
 #[inline(always)]

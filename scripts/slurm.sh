@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Runs a job as a Slurm array of shards, waits for it, and merges the results.
+# Usage: scripts/slurm.sh SHARDS OUT solve|analyze|review ARGUMENT...
+#        scripts/slurm.sh SHARDS OUT train selfplay ARGUMENT...
+# The shards stay in OUT.shards, which all nodes must see. After a failure, run it again to resume.
+# Choose the partition and so on with sbatch's own SBATCH_* variables, and cores with CPUS.
+set -euo pipefail
+[ $# -ge 4 ] || { sed -n '2,6s/^# //p' "$0" >&2; exit 2; }
+shards=$1 out=$2
+shift 2
+outflank=$(command -v "${OUTFLANK:-outflank}")
+mkdir -p "$out.shards"
+
+# The arguments reach the job as arguments, never as part of its text.
+cat >"$out.shards/job.sh" <<'JOB'
+#!/usr/bin/env bash
+folder=$1 shards=$2
+shift 2
+format=(--json --resume)
+[ "$2" != train ] || format=()
+exec "$@" "${format[@]}" --threads "${SLURM_CPUS_PER_TASK:-1}" \
+    --shard "$SLURM_ARRAY_TASK_ID/$shards" --out "$folder/$SLURM_ARRAY_TASK_ID.part"
+JOB
+status=0
+sbatch --wait --job-name outflank --array "1-$shards" --cpus-per-task "${CPUS:-1}" \
+    --output "${out//%/%%}.shards/%a.log" "$out.shards/job.sh" "$out.shards" "$shards" "$outflank" "$@" || status=$?
+[ "$status" -eq 0 ] || { echo "A shard failed or met bad input: see $out.shards/*.log" >&2; }
+
+if [ "$1" = train ]; then
+    echo "Shards are fitted together as they are: outflank train fit $out.shards/*.part" >&2
+elif [ "$status" -le 1 ]; then
+    parts=()
+    for ((shard = 1; shard <= shards; shard++)); do parts+=("$out.shards/$shard.part"); done
+    # Each line starts {"index":N, and each shard is in order.
+    LC_ALL=C sort --merge -t : -k 2,2n -- "${parts[@]}" >"$out.shards/merged"
+    mv -- "$out.shards/merged" "$out"
+fi
+exit "$status"

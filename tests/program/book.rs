@@ -1,0 +1,180 @@
+//! Opening books.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+/// Each move with its score, and whether it stays in the book.
+fn show(folder: &Folder, book: &str, position: &str) -> Vec<(String, f64, bool)> {
+    let choice = |row: &Value| {
+        (
+            row["move"].as_str().unwrap().into(),
+            row["score"].as_f64().unwrap(),
+            row["in_book"] == true,
+        )
+    };
+    folder
+        .run(&format!("book show {position} --book {book} --json"))
+        .ok()
+        .json()
+        .iter()
+        .map(choice)
+        .collect()
+}
+
+fn with_pass() -> Folder {
+    let folder = Folder::new();
+    folder.run(&format!("book add a.book {BEFORE_PASS}d6 --depth 4")).ok();
+    folder
+}
+
+#[test]
+fn values_travel_back_through_a_pass() {
+    let folder = with_pass();
+    let (before, after) = (
+        show(&folder, "a.book", BEFORE_PASS),
+        show(&folder, "a.book", &format!("{BEFORE_PASS}pa")),
+    );
+    assert_eq!(before, [("pass".into(), -after[0].1, true)]);
+    assert!(after.len() == 2 && after[0].1 != 0.0);
+    assert_eq!(folder.run("book check a.book").ok().out, "11 positions; all sound\n");
+}
+
+#[test]
+fn symmetries_and_transpositions_are_found() {
+    let folder = Folder::new();
+    folder.run("book add a.book f5d6c3d3c4 --depth 2").ok();
+    for (line, next) in
+        [("f5d6", "c3"), ("d3c5", "f6"), ("c4e3", "f6"), ("e6f4", "c3"), ("f5d6c4d3c3", "")]
+    {
+        let known = show(&folder, "a.book", line);
+        assert!(
+            known.iter().any(|(played, _, linked)| next.is_empty() || played == next && *linked),
+            "{line}: {known:?}"
+        );
+    }
+}
+
+#[test]
+fn an_export_has_a_leaf_beside_each_link_and_imports_again() {
+    let folder = with_pass();
+    folder.run("book export a.book --out book.dat").ok();
+    folder.run("book import book.dat --out b.book").ok();
+    folder.run("book import book.dat --out a.book").fails_with("the file exists");
+    for line in ["", "d3", BEFORE_PASS, &format!("{BEFORE_PASS}d6")] {
+        let (ours, theirs) = (show(&folder, "a.book", line), show(&folder, "b.book", line));
+        assert!(
+            ours.len() == theirs.len()
+                && ours.iter().all(|own| theirs.iter().any(|other| other.0 == own.0
+                    && other.2 == own.2
+                    && (other.1 - own.1).abs() <= 0.51))
+        );
+    }
+    assert_eq!(show(&folder, "b.book", "d3").iter().filter(|(_, _, linked)| !linked).count(), 1);
+}
+
+#[test]
+fn growing_in_two_runs_on_any_threads_gives_the_same_book() {
+    let folder = Folder::new();
+    folder.run("book grow a.book --size 60 --depth 3 --threads 1").ok();
+    let first = folder.run("book grow b.book --size 2 --depth 3").ok().out;
+    assert_eq!(
+        (
+            first.as_str(),
+            folder.run("book grow b.book --size 60 --depth 3 --threads 3").ok().out.as_str()
+        ),
+        ("2 positions\n", "60 positions\n")
+    );
+    assert!(folder.bytes("a.book") == folder.bytes("b.book"));
+    folder.run(&format!("book add c.book {BEFORE_PASS} --depth 3")).ok();
+    folder.run("book merge a.book c.book --depth 3").ok();
+    folder.run("book check a.book").ok();
+    assert_eq!(show(&folder, "a.book", BEFORE_PASS)[0].0, "pass");
+}
+
+#[test]
+fn damaged_and_foreign_books_are_refused_with_the_cause() {
+    let folder = with_pass();
+    folder.run("book export a.book --out book.dat").ok();
+    let (ours, edax) = (folder.bytes("a.book"), folder.bytes("book.dat"));
+    let changed =
+        |bytes: &[u8], at: usize, value: u8| [&bytes[..at], &[value], &bytes[at + 1..]].concat();
+    let cases = [
+        (ours[..ours.len() - 7].to_vec(), "cut short"),
+        (changed(&ours, 19, 0x7f), "its header counts"),
+        (changed(&ours, 8, 9), "version 9"),
+        (changed(&ours, 72, !ours[72]), "checksum"),
+        (edax.clone(), "book import"),
+        (b"hello".to_vec(), "not an Outflank book"),
+    ];
+    for (bytes, cause) in cases {
+        folder.write("bad.book", &bytes);
+        folder.run("book grow bad.book --size 99").fails_with(cause);
+        assert!(folder.bytes("bad.book") == bytes);
+    }
+    for (bytes, cause) in [
+        (edax[..edax.len() - 3].to_vec(), "cut short"),
+        (changed(&edax, 41, 0x7f), "at most"),
+        (ours, "not an Edax book"),
+    ] {
+        folder.write("bad.dat", bytes);
+        folder.run("book import bad.dat --out new.book").fails_with(cause);
+    }
+    assert!(!folder.path("new.book").exists());
+}
+
+#[test]
+fn a_second_writer_is_turned_away() {
+    let folder = with_pass();
+    let lock = std::fs::File::open(folder.path("a.book.lock")).unwrap();
+    lock.lock().unwrap();
+    folder.run("book add a.book f5").fails_with("another process is writing it");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_the_old_book() {
+    let folder = with_pass();
+    let before = folder.bytes("a.book");
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" book grow a.book --size 200 --depth 1";
+    let output = std::process::Command::new("sh")
+        .args(["-c", script, PROGRAM])
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
+    assert!(output.status.code() == Some(1) && folder.bytes("a.book") == before, "{output:?}");
+}
+
+#[test]
+fn the_built_in_book_is_sound_marked_and_used_only_where_it_belongs() {
+    let folder = with_pass();
+    folder.run("book check").ok();
+    assert!(folder.feed("", &[], "outflank-hints").ok().out.contains("kind book"));
+    assert!(
+        folder
+            .feed("--no-book --depth 1", &[], "outflank-hints")
+            .ok()
+            .out
+            .contains("kind estimate")
+    );
+    let from_book = |options: &str| {
+        folder.run(&format!("analyze d3 --depth 1 --json {options}")).ok().json()[0]["book"] == true
+    };
+    assert!(!from_book("") && from_book("--book a.book"));
+    let review = folder
+        .run(&format!("review {BEFORE_PASS}d6c7 --depth 2 --book a.book --json"))
+        .ok()
+        .json()
+        .remove(0);
+    assert!(review["moves"][0]["book"] == true && review["moves"][0]["loss"] == 0);
+}
+
+#[test]
+fn nboard_learns_into_the_data_folder() {
+    let folder = Folder::new();
+    let game = ggf(&BEFORE_PASS.parse().unwrap());
+    let ran =
+        folder.feed("nboard", &[], format!("set depth 1\nset game {game}\nlearn\nhint 1\n")).ok();
+    assert!(ran.out.starts_with("learned\n") && ran.out.contains("\nbook PA "), "{ran:?}");
+    folder.run("book check data/learnt.book").ok();
+}

@@ -1,0 +1,84 @@
+//! The small subcommands, and what all of them share.
+
+use std::io::Write;
+
+use crate::support::*;
+
+#[test]
+fn perft_ends_with_the_count() {
+    assert!(Folder::new().run("perft 8").ok().out.ends_with(" 390216\n"));
+}
+
+/// A change to the search or the weights changes this number, and nothing else may.
+#[test]
+fn the_bench_count_is_the_same_on_every_kernel() {
+    for kernel in ["auto", "scalar"] {
+        assert_eq!(
+            Folder::new().run(&format!("bench --kernel {kernel}")).ok().out.split(' ').next(),
+            Some("BENCHCOUNT")
+        );
+    }
+}
+
+#[test]
+fn options_out_of_range_are_refused() {
+    let folder = Folder::new();
+    for (option, cause) in [
+        ("--threads 0", "--threads"),
+        ("--threads 1025", "--threads"),
+        ("--hash 1048577", "--hash"),
+        ("--move-time nan", "a number"),
+        ("--level 11", "--level"),
+        ("--kernel mmx", "scalar"),
+        ("--weights none.bin", "none.bin"),
+    ] {
+        folder.run(option).fails_with(cause);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_a_memory_cap_a_big_table_and_an_endless_line_are_errors() {
+    for (arguments, cause) in [
+        ("--hash 4096 </dev/null", "cannot get 4096 MB"),
+        ("--threads 2 </dev/zero", "does not end"),
+        ("solve /dev/zero --threads 2", "limit of 16 MB"),
+    ] {
+        let output = std::process::Command::new("sh")
+            .args(["-c", &format!("ulimit -v 1000000; exec \"$0\" {arguments}"), PROGRAM])
+            .output()
+            .unwrap();
+        assert!(
+            output.status.code() == Some(1)
+                && String::from_utf8_lossy(&output.stderr).contains(cause),
+            "{output:?}"
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    for (words, input) in [("gtp", "name"), ("solve -", A), ("convert - --to ggf", "f5")] {
+        let folder = Folder::new();
+        let mut child = folder.command(words, &[]).spawn().unwrap();
+        child.stdout.take();
+        writeln!(child.stdin.take().unwrap(), "{input}").unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
+}
+
+#[test]
+fn completions_know_the_subcommands() {
+    assert!(Folder::new().run("completions bash").ok().out.contains("review"));
+}
+
+#[test]
+fn low_levels_vary_their_games_unless_seeded() {
+    let game = |options: &str| {
+        Folder::new().feed(options, &[], "genmove b\ngenmove w\n".repeat(12)).ok().out
+    };
+    assert_eq!(game("--level 2 --seed 5"), game("--level 2 --seed 5"));
+    assert_ne!(game("--level 2 --seed 5"), game("--level 2 --seed 6"));
+    assert_ne!(game("--level 2"), game("--level 2"));
+}

@@ -1,0 +1,16 @@
+//! Drives the built program and the library as their users do.
+
+mod analysis;
+mod book;
+mod clients;
+mod command_line;
+#[cfg(unix)]
+mod matches;
+mod pitfalls;
+mod play;
+mod protocols;
+mod records;
+mod shared_data;
+mod stored_files;
+mod support;
+mod training;

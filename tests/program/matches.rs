@@ -1,0 +1,218 @@
+//! The referee, with Outflank and with stand-ins that misbehave.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn outflank(options: &str) -> String {
+    format!("\"{PROGRAM}\" --threads 1 --hash 1 --no-book {options}")
+}
+
+fn play(folder: &Folder, options: &str, engines: &[&str]) -> Ran {
+    let engines: Vec<_> = engines.iter().flat_map(|engine| ["--engine", engine]).collect();
+    folder.run_with(&format!("match --json --time 1000 {options}"), &engines)
+}
+
+/// An engine that agrees to everything, and does `on_genmove` when asked for a move.
+fn stand_in(folder: &Folder, on_genmove: &str) -> &'static str {
+    folder.write("stand in.sh", format!("echo $$ >>pids\nwhile read -r word rest; do case $word in genmove) {on_genmove};; *) printf '=\\n\\n';; esac; done\n"));
+    "sh 'stand in.sh'"
+}
+
+fn is_running(pid: &str) -> bool {
+    let state =
+        std::process::Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+    state.trim_ascii().first().is_some_and(|&state| state != b'Z')
+}
+
+fn column(result: &Value, field: &str) -> Value {
+    result["players"].as_array().unwrap().iter().map(|player| player[field].clone()).collect()
+}
+
+#[test]
+fn gtp_and_nboard_play_the_same_game_at_the_same_depth() {
+    let folder = Folder::new();
+    let result = play(
+        &folder,
+        "--games 6 --concurrency 2 --out games.ggf",
+        &[&outflank("--depth 1"), &format!("nboard:{}", outflank("--nodes 3000"))],
+    )
+    .ok()
+    .json()
+    .remove(0);
+    assert_eq!(
+        (&result["games"], &result["winner"], column(&result, "forfeits")),
+        (&json!(6), &json!("Outflank 2"), json!([0, 0]))
+    );
+    let games = folder.run("convert games.ggf --to json").ok().json();
+    let margin = |game: &Value| {
+        game["result"].as_f64().unwrap() * if game["black"] == "Outflank" { 1.0 } else { -1.0 }
+    };
+    assert!(games.iter().all(|game| game["finished"] == true));
+    assert_eq!(result["players"][0]["discs"].as_f64(), Some(games.iter().map(margin).sum()));
+}
+
+#[test]
+fn equal_engines_draw_because_each_opening_is_played_with_both_colours() {
+    let result =
+        play(&Folder::new(), "--games 4", &[&outflank("--depth 2"), &outflank("--depth 2")])
+            .ok()
+            .json()
+            .remove(0);
+    assert_eq!(
+        (&result["winner"], column(&result, "points"), column(&result, "discs")),
+        (&json!(null), json!([2.0, 2.0]), json!([0, 0]))
+    );
+}
+
+#[test]
+fn each_fault_loses_the_game_by_64_and_the_match_goes_on() {
+    let faults = [
+        ("printf '= d4\\n\\n'", "illegal move d4"),
+        ("printf '= pass\\n\\n'", "illegal move pass"),
+        ("printf '= ](;x\\n\\n'", "not a move"),
+        ("printf '? no\\n\\n'", "refused"),
+        ("exit 3", "exited"),
+        ("yes", "flooded"),
+        ("cat /dev/zero", "flooded"),
+        ("sleep 1000 & echo $! >>pids; wait", "ran out of time"),
+    ];
+    for (behaviour, reason) in faults {
+        let folder = Folder::new();
+        let clock = if reason.contains("time") { "0.2" } else { "1000" };
+        let engines = [
+            "--engine",
+            stand_in(&folder, behaviour),
+            "--name",
+            "bad",
+            "--engine-time",
+            clock,
+            "--engine",
+            &outflank(""),
+            "--engine-depth",
+            "1",
+        ];
+        let result = folder
+            .run_with("match --json --games 2 --out games.ggf", &engines)
+            .ok()
+            .json()
+            .remove(0);
+        assert_eq!(
+            (column(&result, "forfeits"), column(&result, "discs")),
+            (json!([2, 0]), json!([-128, 128])),
+            "{behaviour}"
+        );
+        assert_eq!(folder.text("games.ggf").matches(reason).count(), 2, "{behaviour}");
+        assert_eq!(
+            folder
+                .run_with("match --json --games 2 --out games.ggf --resume", &engines)
+                .ok()
+                .json()[0]["players"][0]["forfeits"],
+            2
+        );
+        wait_for(|| !folder.text("pids").lines().any(is_running));
+    }
+}
+
+#[test]
+fn a_margin_forgives_an_overstep_and_counts_it() {
+    let engine = outflank("--depth 1");
+    let result = Folder::new()
+        .run_with(
+            "match --json --games 2 --time 0.000001 --time-margin 500",
+            &["--engine", &engine, "--engine", &engine],
+        )
+        .ok()
+        .json()
+        .remove(0);
+    assert_eq!(
+        (column(&result, "forfeits"), column(&result, "oversteps")),
+        (json!([0, 0]), json!([2, 2]))
+    );
+}
+
+#[test]
+fn no_engine_outlives_a_killed_referee() {
+    let folder = Folder::new();
+    let hanging = stand_in(&folder, "echo >thinking; exec sleep 1000");
+    let mut referee = folder
+        .command("match --time 1000", &["--engine", hanging, "--engine", hanging])
+        .spawn()
+        .unwrap();
+    wait_for(|| folder.path("thinking").exists());
+    assert!(folder.text("pids").lines().any(is_running));
+    referee.kill().unwrap();
+    referee.wait().unwrap();
+    wait_for(|| !folder.text("pids").lines().any(is_running));
+}
+
+#[test]
+fn a_match_that_cannot_work_is_refused_before_any_game() {
+    let (folder, good) = (Folder::new(), outflank(""));
+    play(&folder, "--out games.ggf", &[&good, "no-such-engine"])
+        .fails_with("cannot start `no-such-engine`");
+    play(&folder, "", &[&good, "true"]).fails_with("it exited");
+    play(&folder, "--games 3", &[&good, &good]).fails_with("even");
+    play(&folder, "", &[&good]).fails_with("two engines");
+    folder.write("openings", "f5d6\nf5f5\n");
+    play(&folder, "--openings openings", &[&good, &good]).fails_with("line 2");
+    assert!(!folder.path("games.ggf").exists());
+}
+
+#[test]
+fn a_resumed_match_ends_with_the_same_games() {
+    let (folder, engines) = (Folder::new(), [outflank("--depth 1"), outflank("--depth 2")]);
+    let engines = engines.each_ref().map(String::as_str);
+    let games = || {
+        let mut games: Vec<_> = folder
+            .run("convert games.ggf --to transcript")
+            .ok()
+            .out
+            .lines()
+            .map(str::to_owned)
+            .collect();
+        games.sort();
+        games
+    };
+    play(&folder, "--games 10 --out games.ggf", &engines).ok();
+    let (whole, expected) = (folder.text("games.ggf"), games());
+    folder.write("games.ggf", &whole[..whole.len() / 3]);
+    play(&folder, "--games 10 --out games.ggf", &engines).fails_with("the file exists");
+    play(&folder, "--games 10 --out games.ggf --resume", &[engines[1], engines[0]])
+        .fails_with("cannot resume");
+    assert_eq!(
+        play(&folder, "--games 10 --out games.ggf --resume --concurrency 3", &engines).ok().json()
+            [0]["games"],
+        10
+    );
+    assert_eq!(games(), expected);
+}
+
+#[test]
+fn three_engines_play_a_round_robin_or_a_gauntlet() {
+    let engine = outflank("--depth 1");
+    for (option, points) in [("", json!([2.0, 2.0, 2.0])), ("--gauntlet", json!([2.0, 1.0, 1.0]))] {
+        assert_eq!(
+            column(
+                &play(&Folder::new(), &format!("--games 2 {option}"), &[&engine, &engine, &engine])
+                    .ok()
+                    .json()[0],
+                "points"
+            ),
+            points
+        );
+    }
+}
+
+#[test]
+fn a_sequential_test_stops_once_it_decides() {
+    let result = play(
+        &Folder::new(),
+        "--sprt -20,100 --seed 1",
+        &[&outflank("--depth 4"), &outflank("--level 1 --seed 1")],
+    )
+    .ok()
+    .json()
+    .remove(0);
+    assert!(result["sprt"]["accepted"] == "H1" && result["games"].as_u64() < Some(60), "{result}");
+}
