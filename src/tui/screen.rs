@@ -37,6 +37,16 @@ pub(crate) fn play_on_screen(
     stop: &Stop,
 ) -> Result<()> {
     let mut app = App::new(sitting, Thinker::start(player)?);
+    // When the terminal hangs up, reading events spins and never returns. The game is saved.
+    let signalled = stop.clone();
+    std::thread::Builder::new().spawn(move || {
+        while !signalled.is_stopped() {
+            std::thread::sleep(Duration::from_millis(200));
+        }
+        std::thread::sleep(Duration::from_secs(3));
+        drop(Restore);
+        std::process::exit(1);
+    })?;
     let outcome = run(&mut app, look, stop);
     stdout().write_all(app.sitting.farewell().as_bytes())?;
     outcome

@@ -197,6 +197,19 @@ mod on_screen {
     }
 
     #[test]
+    fn the_program_ends_when_its_terminal_is_closed() {
+        let folder = Folder::new();
+        let pair = native_pty_system().openpty(size(80, 24)).unwrap();
+        let mut command = CommandBuilder::from_argv(vec![PROGRAM.into(), "play".into()]);
+        command.env("OUTFLANK_DATA", folder.path("data"));
+        command.env("TERM", "xterm");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 500]).unwrap();
+        drop(pair);
+        wait_for(|| child.try_wait().unwrap().is_some());
+    }
+
+    #[test]
     fn the_screen_answers_while_the_engine_thinks() {
         let folder = Folder::new();
         let mut terminal =
