@@ -155,8 +155,11 @@ impl Review<'_> {
 
     /// Text that is in this game's rows, and in no other game's.
     pub(crate) fn identity(&self, style: Style) -> String {
-        let quote = if style == Style::Csv { ',' } else { '"' };
-        format!("{quote}{}{quote}", self.source.record.game.transcript())
+        let transcript = self.source.record.game.transcript();
+        match style {
+            Style::Csv => format!(",{transcript},{},", self.skipped + 1),
+            _ => format!("\"transcript\":\"{transcript}\""),
+        }
     }
 
     pub(crate) fn rows(&self, style: Style) -> String {

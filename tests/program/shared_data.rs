@@ -110,9 +110,9 @@ fn captured_gtp_clients_get_the_answers_they_got_or_better() {
                         "{name}"
                     );
                 }
-                // gtp-rhino wrongly refused this pass, and the game was given up.
+                // gtp-rhino wrongly refused this pass, and added a komi of 6.5 to the score.
                 ["play", _, "PASS"] | ["final_score"] if name.contains("abort") => {
-                    assert!(["=", "? cannot score"].contains(&reply.as_str()))
+                    assert!(["=", "= W+34"].contains(&reply.as_str()))
                 }
                 ["name" | "version" | "list_commands" | "gogui-analyze_commands"] => {
                     assert!(reply.starts_with("= "))
