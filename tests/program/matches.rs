@@ -30,7 +30,7 @@ fn column(result: &Value, field: &str) -> Value {
 }
 
 #[test]
-fn gtp_and_nboard_play_the_same_game_at_the_same_depth() {
+fn gtp_plays_nboard_and_the_file_agrees_with_the_score() {
     let folder = Folder::new();
     let result = play(
         &folder,

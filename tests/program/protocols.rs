@@ -100,7 +100,7 @@ fn the_log_records_both_sides() {
     assert_eq!(folder.text("talk.txt"), "> nboard 2\n< set myname Outflank\n");
 }
 
-const SESSIONS: u64 = 1000;
+const SESSIONS: u64 = 2000;
 const NOISE: [&str; 5] = ["?", "set", "play", "ÿ\u{1}\t", "99999999999999999999999 x"];
 
 /// Runs seeded sessions through one process, whose searches mostly outlast the gaps between lines.

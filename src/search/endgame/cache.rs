@@ -1,4 +1,4 @@
-//! One thread's proven bounds near the end of the game: small enough to stay in its own cache.
+//! One thread's proven bounds near the end of the game, where the shared table would be too slow.
 
 use bytemuck::{Pod, Zeroable};
 

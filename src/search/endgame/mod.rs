@@ -7,7 +7,7 @@
 //! | Empties | Order | Memory |
 //! |---|---|---|
 //! | 7 to 11 | fitted, see [`crate::eval::ordering`] | the thread's [`Cache`] |
-//! | 5 and 6 | lone squares, odd quadrants, corners | none |
+//! | 5 and 6, and 7 if expected to fail | lone squares, odd quadrants, corners | none |
 //! | 1 to 4 | lone squares, odd quadrants; unrolled | none |
 
 mod cache;

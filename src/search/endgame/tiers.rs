@@ -1,4 +1,4 @@
-//! Five empties and more: the tiers that generate moves.
+//! Five to eleven empties: the tiers that generate moves.
 
 use arrayvec::ArrayVec;
 
