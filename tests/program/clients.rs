@@ -56,7 +56,7 @@ fn the_referee_drives_gtp_rhino_without_a_forfeit() {
         &format!("{RHINO} -l 1 -b 0"),
     ];
     let result = Folder::new()
-        .run_with("match --json --games 10 --time 600", &engines)
+        .run_with("match --json --games 10 --seed 1 --time 600", &engines)
         .ok()
         .json()
         .remove(0);

@@ -34,7 +34,7 @@ fn gtp_plays_nboard_and_the_file_agrees_with_the_score() {
     let folder = Folder::new();
     let result = play(
         &folder,
-        "--games 6 --concurrency 2 --out games.ggf",
+        "--games 6 --seed 1 --concurrency 2 --out games.ggf",
         &[&outflank("--depth 1"), &format!("nboard:{}", outflank("--nodes 3000"))],
     )
     .ok()
