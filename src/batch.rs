@@ -5,6 +5,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::error::{Error, Result};
 use crate::search::{Searcher, Setup};
+use crate::sync::locked;
 
 /// How far, for each thread, work may run ahead of a slow job. It bounds the memory.
 const LEAD_PER_THREAD: u64 = 256;
@@ -31,13 +32,12 @@ pub(crate) fn in_order<J: Send, T: Send>(
     let serve = || -> Result<()> {
         let mut searcher = Searcher::new(&setup.for_one_thread())?;
         loop {
-            let Some((number, job)) = jobs.lock().unwrap_or_else(PoisonError::into_inner).next()
-            else {
+            let Some((number, job)) = locked(&jobs).next() else {
                 return Ok(());
             };
             searcher.clear();
             let result = work(&mut searcher, job);
-            let mut guard = output.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut guard = locked(&output);
             let output = &mut *guard;
             output.waiting.insert(number, result);
             while output.failure.is_none()

@@ -64,6 +64,7 @@
 // Each group uses only those above it.
 mod cpu;
 mod statistics;
+mod sync;
 
 mod rules;
 
@@ -100,6 +101,10 @@ mod tui;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+
+#[cfg(all(feature = "cli", any(fuzzing, test)))]
+#[doc(hidden)]
+pub mod fuzzing;
 
 pub use engine::{Engine, Options};
 pub use error::Error;

@@ -17,6 +17,10 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    pub(super) fn file_name(&self) -> Option<&str> {
+        Some(&*self.file).filter(|file| !file.is_empty())
+    }
+
     pub(crate) fn place(&self) -> String {
         format!("{}{}game {}", self.file, if self.file.is_empty() { "" } else { ": " }, self.game)
     }

@@ -13,9 +13,17 @@ use crate::rules::Score;
 
 /// Whole discs as an integer, anything else to two decimals.
 pub(crate) fn number(score: Score) -> Value {
-    if score.0 % Score::DISC == 0 {
-        score.rounded().into()
+    printed(hundredths(score))
+}
+
+fn hundredths(score: Score) -> i64 {
+    (score.discs() * 100.0).round() as i64
+}
+
+fn printed(hundredths: i64) -> Value {
+    if hundredths % 100 == 0 {
+        (hundredths / 100).into()
     } else {
-        ((score.discs() * 100.0).round() / 100.0).into()
+        (hundredths as f64 / 100.0).into()
     }
 }

@@ -173,7 +173,7 @@ impl Layout {
             "confidence": report.confidence,
             "board": problem.board(self.style),
             "side": problem.position.side().to_string(),
-            "file": Some(&*problem.source.file).filter(|file| !file.is_empty()),
+            "file": problem.source.file_name(),
             "game": problem.source.game,
             "ply": problem.ply,
             "book": best.from_book,

@@ -3,13 +3,17 @@
 use serde_json::{Value, json};
 
 use super::input::Source;
-use super::number;
 use super::positions::flatten;
 use super::sink::{Style, csv_line};
+use super::{hundredths, number, printed};
 use crate::book::Book;
 use crate::record::printable;
 use crate::rules::{Color, Move, Position, Score};
 use crate::search::{Limits, Searcher, Stop};
+
+/// The least losses, in discs, that are marked `?` and `??`.
+const MISTAKE: f64 = 4.0;
+const BLUNDER: f64 = 10.0;
 
 /// One move and the best one, both valued for the mover in the same way.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +30,10 @@ pub(crate) struct Judgement {
 impl Judgement {
     pub(crate) fn loss(&self) -> Score {
         self.best_score - self.score
+    }
+
+    pub(crate) fn is_mistake(&self) -> bool {
+        self.loss().discs() >= MISTAKE
     }
 
     /// A move is never compared across sources: both scores come from the book, or neither does.
@@ -95,18 +103,6 @@ pub(crate) fn header(style: Style) -> String {
 }
 
 /// In hundredths of a disc, so that the printed losses add up.
-fn hundredths(score: Score) -> i64 {
-    (score.discs() * 100.0).round() as i64
-}
-
-fn printed(hundredths: i64) -> Value {
-    if hundredths % 100 == 0 {
-        (hundredths / 100).into()
-    } else {
-        (hundredths as f64 / 100.0).into()
-    }
-}
-
 fn printed_loss(judged: &Judgement) -> i64 {
     hundredths(judged.best_score) - hundredths(judged.score)
 }
@@ -137,7 +133,7 @@ impl Review<'_> {
         };
         json!({
             "index": self.index,
-            "file": Some(&*self.source.file).filter(|file| !file.is_empty()),
+            "file": self.source.file_name(),
             "game": self.source.game,
             "black": record.black,
             "white": record.white,
@@ -201,7 +197,8 @@ impl Review<'_> {
             } else {
                 String::new()
             };
-            let mark = ["", "?", "??"][usize::from(loss >= 4.0) + usize::from(loss >= 10.0)];
+            let mark =
+                ["", "?", "??"][usize::from(judged.is_mistake()) + usize::from(loss >= BLUNDER)];
             let kind = if judged.from_book {
                 "book"
             } else if judged.exact {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::error::{Result, bail};
+use crate::record::notation;
 use crate::search::Clock;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,12 +22,7 @@ impl FromStr for TimeControl {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let seconds = |text: &str| {
-            let total = text.split(':').try_fold(0.0, |total, part| {
-                Some(60.0 * total + part.trim().parse::<f64>().ok().filter(|part| *part >= 0.0)?)
-            });
-            total.filter(|total| *total < 1e8).map(Duration::from_secs_f64)
-        };
+        let seconds = |text| notation::seconds(text).map(Duration::from_secs_f64);
         let positive = |text| seconds(text).filter(|time| !time.is_zero());
         let parsed = match (text.strip_suffix("/move"), text.split_once('+')) {
             (Some(time), _) => positive(time).map(Self::PerMove),

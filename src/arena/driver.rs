@@ -3,9 +3,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::child::{Child, Fault};
 use super::contestant::{Contestant, TimeControl};
 use super::guard::Guard;
+use super::process::{Fault, Process};
 use crate::error::{Error, Result, excerpt};
 use crate::record::{self, Record};
 use crate::rules::{Color, Game, Move};
@@ -15,7 +15,7 @@ use crate::search::Stop;
 const NO_DEPTH_LIMIT: u32 = 60;
 
 pub(super) struct Driver<'a> {
-    child: Child<'a>,
+    process: Process<'a>,
     contestant: &'a Contestant,
     /// The name that the engine gives itself.
     pub(super) own_name: String,
@@ -35,9 +35,9 @@ impl<'a> Driver<'a> {
         guard: &'a Guard,
         stop: &'a Stop,
     ) -> Result<Self> {
-        let child = Child::start(contestant, guard, stop)?;
+        let process = Process::start(contestant, guard, stop)?;
         let mut driver = Self {
-            child,
+            process,
             contestant,
             own_name: String::new(),
             patience,
@@ -52,38 +52,38 @@ impl<'a> Driver<'a> {
     }
 
     pub(super) fn dismiss(self) {
-        self.child.dismiss();
+        self.process.dismiss();
     }
 
     /// The text of the next GTP reply, or the engine's refusal.
     fn reply(&mut self, deadline: Instant) -> Result<Result<String, String>, Fault> {
         // Banners and chatter may come before it.
         let first = loop {
-            let line = self.child.receive(deadline)?;
+            let line = self.process.receive(deadline)?;
             if line.starts_with(['=', '?']) {
                 break line;
             }
         };
-        let heard_at = self.child.heard_at;
+        let heard_at = self.process.heard_at;
         while !self
-            .child
+            .process
             .receive(deadline.max(heard_at + Duration::from_secs(1)))?
             .trim()
             .is_empty()
         {}
-        self.child.heard_at = heard_at;
+        self.process.heard_at = heard_at;
         let text = first[1..].trim().to_owned();
         Ok(if first.starts_with('=') { Ok(text) } else { Err(text) })
     }
 
     fn ask(&mut self, command: &str) -> Result<Result<String, String>, Fault> {
-        self.child.send(&format!("{command}\n"))?;
+        self.process.send(&format!("{command}\n"))?;
         self.reply(Instant::now() + self.patience)
     }
 
     /// Sends commands in one go, all of which must succeed.
     fn insist(&mut self, commands: &[String]) -> Result<(), Fault> {
-        self.child
+        self.process
             .send(&commands.iter().map(|command| format!("{command}\n")).collect::<String>())?;
         commands.iter().try_for_each(|command| {
             match self.reply(Instant::now() + self.patience)? {
@@ -122,10 +122,10 @@ impl<'a> Driver<'a> {
     /// Sends NBoard lines, and waits until the engine has dealt with them.
     fn synchronise(&mut self, lines: &str) -> Result<(), Fault> {
         self.pings += 1;
-        self.child.send(&format!("{lines}ping {}\n", self.pings))?;
+        self.process.send(&format!("{lines}ping {}\n", self.pings))?;
         let (pong, deadline) = (format!("pong {}", self.pings), Instant::now() + self.patience);
         loop {
-            match self.child.receive(deadline)?.trim() {
+            match self.process.receive(deadline)?.trim() {
                 line if line == pong => return Ok(()),
                 line => {
                     self.own_name = line
@@ -170,16 +170,16 @@ impl<'a> Driver<'a> {
         }?;
         let started = Instant::now();
         let answer = if self.contestant.speaks_nboard {
-            self.child.send("go\n")?;
+            self.process.send("go\n")?;
             loop {
                 if let Some(answer) =
-                    self.child.receive(started + limit)?.trim().strip_prefix("===")
+                    self.process.receive(started + limit)?.trim().strip_prefix("===")
                 {
                     break answer.trim().split(['/', ' ']).next().unwrap_or_default().to_owned();
                 }
             }
         } else {
-            self.child.send(&format!("genmove {side}\n"))?;
+            self.process.send(&format!("genmove {side}\n"))?;
             self.reply(started + limit)?.map_err(|cause| {
                 Fault::Wrong(format!("it refused `genmove`: {}", excerpt(&cause)))
             })?
@@ -188,7 +188,7 @@ impl<'a> Driver<'a> {
         let played = answer.parse().map_err(|_| {
             Fault::Wrong(format!("it answered {}, which is not a move", excerpt(&answer)))
         })?;
-        Ok((played, self.child.heard_at.saturating_duration_since(started)))
+        Ok((played, self.process.heard_at.saturating_duration_since(started)))
     }
 
     fn brief_gtp(&mut self, game: &Game, side: Color, left: Option<Duration>) -> Result<(), Fault> {

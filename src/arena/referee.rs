@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::child::Fault;
 use super::contestant::Contestant;
 use super::driver::Driver;
 use super::guard::Guard;
+use super::process::Fault;
 use crate::rules::{Color, Game, Scoring};
 use crate::search::Stop;
 

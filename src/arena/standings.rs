@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
+use super::elo::{Pairs, Sprt};
 use super::referee::Played;
-use super::statistics::{Pairs, Sprt};
 use crate::rules::{Color, Scoring};
 
 #[derive(Clone, Default)]

@@ -7,12 +7,12 @@ use std::sync::mpsc;
 
 use super::contestant::Contestant;
 use super::driver::Driver;
+use super::elo::Sprt;
 use super::guard::Guard;
 use super::referee::Referee;
 pub(crate) use super::referee::Rules;
 use super::results::{Identity, Results};
 use super::standings::Standings;
-use super::statistics::Sprt;
 use crate::error::{At, Result, bail};
 use crate::record::printable;
 use crate::rules::Game;

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{Cursor, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use bytemuck::Zeroable;
 
@@ -12,6 +12,7 @@ use super::node::{self, Choice, Node, rank};
 use crate::error::{At, Result, bail};
 use crate::files::{self, Fields, Format};
 use crate::rules::Board;
+use crate::sync::locked;
 
 const FORMAT: Format = Format { name: "book", magic: b"OFBOOK\0\0", version: 1 };
 /// The magic word and version, the count, and Edax's five settings.
@@ -66,7 +67,7 @@ impl Book {
     }
 
     fn read(&self, first: u64, nodes: &mut [Node]) -> Result<()> {
-        let mut storage = self.storage.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut storage = locked(&self.storage);
         storage.seek(SeekFrom::Start(HEADER_LEN + first * NODE_LEN))?;
         Ok(storage.read_exact(bytemuck::cast_slice_mut(nodes))?)
     }
@@ -126,14 +127,16 @@ impl Book {
 
 impl Graph {
     pub(crate) fn save(&self, path: &Path) -> Result<()> {
-        files::write_atomically(path, |output| {
-            output.write_all(&FORMAT.header())?;
-            output.write_all(&(self.nodes.len() as u64).to_le_bytes())?;
-            output.write_all(bytemuck::bytes_of(&self.edax_settings))?;
-            Ok(self
-                .nodes
-                .iter()
-                .try_for_each(|node| output.write_all(bytemuck::bytes_of(&node.sealed())))?)
-        })
+        files::write_atomically(path, |output| self.write(output))
+    }
+
+    pub(crate) fn write(&self, output: &mut impl Write) -> Result<()> {
+        output.write_all(&FORMAT.header())?;
+        output.write_all(&(self.nodes.len() as u64).to_le_bytes())?;
+        output.write_all(bytemuck::bytes_of(&self.edax_settings))?;
+        for node in &self.nodes {
+            output.write_all(bytemuck::bytes_of(&node.sealed()))?;
+        }
+        Ok(())
     }
 }

@@ -92,7 +92,7 @@ enum Command {
         /// The last depth; a pass counts as a move
         #[arg(value_name = "N", value_parser = value_parser!(u32).range(0..=20))]
         depth: u32,
-        /// Force a kernel: scalar, avx2 or neon
+        /// Force a kernel: scalar, avx2, avx512 or neon
         #[arg(long, default_value = "auto", value_name = "NAME", value_parser = AnyKernel::named)]
         kernel: AnyKernel,
     },

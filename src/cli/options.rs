@@ -58,7 +58,7 @@ pub(super) struct EngineArgs<const GLOBAL: bool = false> {
     /// Size of the hash table [default: 256]
     #[arg(long, global = GLOBAL, value_name = "MB", value_parser = count_up_to(MAX_HASH_MB))]
     hash: Option<usize>,
-    /// Force a kernel: scalar, avx2 or neon
+    /// Force a kernel: scalar, avx2, avx512 or neon
     #[arg(long, global = GLOBAL, default_value = "auto", value_name = "NAME", value_parser = AnyKernel::named)]
     kernel: AnyKernel,
     /// Use weights made by `outflank train` instead of the built-in ones

@@ -7,8 +7,8 @@ use clap::ArgMatches;
 
 use super::{Outcome, note, options, print, progress, stop_on_signal};
 use crate::arena::contestant::{Contestant, TimeControl};
+use crate::arena::elo::Sprt;
 use crate::arena::openings;
-use crate::arena::statistics::Sprt;
 use crate::arena::tournament::{Rules, Tournament};
 use crate::error::{Result, bail};
 use crate::rules::Scoring;

@@ -24,7 +24,7 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    fn or_lanes(self, lanes: __m256i) -> u64 {
+    pub(super) fn or_lanes(self, lanes: __m256i) -> u64 {
         // SAFETY: `self` proves that AVX2 is present.
         unsafe {
             let (low, high) = (_mm256_castsi256_si128(lanes), _mm256_extracti128_si256::<1>(lanes));
@@ -46,7 +46,7 @@ fn steps(times: u64) -> __m256i {
 }
 
 #[inline(always)]
-fn splat(word: u64) -> __m256i {
+pub(super) fn splat(word: u64) -> __m256i {
     cast([word; 4])
 }
 
@@ -104,6 +104,17 @@ impl Kernel for Avx2 {
             _mm256_or_si256(up, _mm256_andnot_si256(beyond, closed))
         };
         self.or_lanes(flips)
+    }
+
+    #[inline(always)]
+    fn lowest_from(self, keys: &Lanes, floor: u16) -> u16 {
+        let [low, high]: [__m128i; 2] = cast(*keys);
+        // SAFETY: `self` proves that AVX2 is present.
+        unsafe {
+            let floors = _mm_set1_epi16(floor as i16);
+            let above = _mm_min_epu16(_mm_sub_epi16(low, floors), _mm_sub_epi16(high, floors));
+            _mm_cvtsi128_si32(_mm_minpos_epu16(above)) as u16 + floor
+        }
     }
 
     #[inline(always)]

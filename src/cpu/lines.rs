@@ -53,12 +53,32 @@ macro_rules! table {
     }};
 }
 
+#[cfg(target_arch = "x86_64")]
+pub(super) use table;
+
 pub(super) static RAYS: [Rays; 64] = table!(64, |square| rays(square, 7));
 
 /// The two diagonals through each square, without the square.
 pub(super) static DIAGONALS: [[u64; 2]; 64] = table!(64, |square| {
     let Rays { rising, falling } = rays(square, 7);
     [rising[2] | falling[2], rising[3] | falling[3]]
+});
+
+/// The four whole lines through a square, and the square's place in each, from the lowest bit.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy)]
+pub(super) struct Crossing {
+    pub(super) squares: [u64; 4],
+    pub(super) places: [u8; 4],
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(super) static CROSSINGS: [Crossing; 64] = table!(64, |square| {
+    let Rays { rising, falling } = rays(square, 7);
+    Crossing {
+        squares: table!(4, |line| rising[line] | falling[line] | 1 << square),
+        places: table!(4, |line| falling[line].count_ones() as u8),
+    }
 });
 
 /// The adjacent squares that a move could flip: those with another square behind them.

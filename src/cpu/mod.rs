@@ -1,12 +1,16 @@
 //! The innermost loops, once for each instruction set, chosen at run time.
 //!
 //! The search is generic over [`Kernel`]. Target features do not follow calls, so every function
-//! that is not inlined re-enters through [`Kernel::enter`]. No kernel uses PEXT or PDEP, which are
-//! very slow on some processors that have them.
+//! that is not inlined re-enters through [`Kernel::enter`]. The AVX2 kernel uses no PEXT or PDEP,
+//! which are very slow on some processors that it runs on.
 
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx512;
+mod brood;
 mod lines;
 #[cfg(target_arch = "aarch64")]
 #[allow(unsafe_code)]
@@ -16,12 +20,13 @@ mod scalar;
 #[cfg(test)]
 mod tests;
 
-#[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::Avx2;
+pub(crate) use brood::{Brood, CORNERS, Child, weighted_replies};
 pub(crate) use lines::{NEIGHBOURS, column, spread_column};
 #[cfg(target_arch = "aarch64")]
 pub(crate) use neon::Neon;
 pub(crate) use scalar::Scalar;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use {avx2::Avx2, avx512::Avx512};
 
 /// Lanes in one row of the network's first layer.
 pub(crate) const ROW_WIDTH: usize = 32;
@@ -52,6 +57,18 @@ pub(crate) trait Kernel: Copy + Send + Sync {
 
     /// The discs that playing on the empty `square` turns over.
     fn flips(self, mover: u64, opponent: u64, square: u8) -> u64;
+
+    /// Fills an empty `brood` by playing each of `moves`, of which there are at most sixteen.
+    #[inline(always)]
+    fn breed(self, mover: u64, opponent: u64, moves: u64, brood: &mut Brood) {
+        brood.fill_one_by_one(self, mover, opponent, moves);
+    }
+
+    /// The lowest of the `keys` that are at least `floor`, of which there must be one.
+    #[inline(always)]
+    fn lowest_from(self, keys: &Lanes, floor: u16) -> u16 {
+        keys.iter().fold(!0, |lowest: u16, key| lowest.min(key.wrapping_sub(floor))) + floor
+    }
 
     /// How many discs the mover would flip on the only empty square.
     #[inline(always)]
@@ -119,6 +136,8 @@ pub(crate) enum AnyKernel {
     Scalar,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon,
 }
@@ -127,7 +146,8 @@ impl AnyKernel {
     /// Every kernel that runs here, slowest first.
     pub(crate) fn available() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
-        let vector = Avx2::detect().map(Self::Avx2);
+        let vector =
+            Avx2::detect().map(Self::Avx2).into_iter().chain(Avx512::detect().map(Self::Avx512));
         #[cfg(target_arch = "aarch64")]
         let vector = Some(Self::Neon);
         #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
@@ -157,6 +177,8 @@ impl AnyKernel {
             Self::Scalar => "scalar",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Self::Neon => "neon",
         }
@@ -173,6 +195,8 @@ macro_rules! with_kernel {
             }
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::AnyKernel::Avx2($kernel) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::AnyKernel::Avx512($kernel) => $body,
             #[cfg(target_arch = "aarch64")]
             $crate::cpu::AnyKernel::Neon => {
                 let $kernel = $crate::cpu::Neon;

@@ -57,6 +57,31 @@ fn moves_and_flips_agree_with_ray_walking() {
 }
 
 #[test]
+fn a_brood_holds_each_child_once_in_the_order_of_replies() {
+    for_each_case(20_000, |any, rng| {
+        let empty = (0..rng.usize(1..16)).fold(0u64, |empty, _| empty | 1 << rng.u32(..64));
+        let colours = bits(rng);
+        let (mover, opponent) = (!empty & colours, !empty & !colours);
+        let (moves, mut brood) = (Scalar.moves(mover, opponent), Brood::EMPTY);
+        with_kernel!(any, |k| k.breed(mover, opponent, moves, &mut brood));
+        let (mut child, mut seen, mut fewest) = (with_kernel!(any, |k| brood.first(k)), 0, 0);
+        while child != Child::NONE {
+            let flips = walked_flips(mover, opponent, child.bit().trailing_zeros() as u8);
+            let replies = Scalar.moves(opponent ^ flips, mover ^ flips ^ child.bit());
+            assert_eq!(
+                (brood.flips[child.index()], brood.moves[child.index()]),
+                (flips, replies),
+                "{any:?}"
+            );
+            assert!(child.replies() == weighted_replies(replies) && child.replies() >= fewest);
+            (seen, fewest) = (seen + child.bit(), child.replies());
+            child = with_kernel!(any, |k| brood.after(k, child));
+        }
+        assert_eq!(seen, moves, "{any:?}");
+    });
+}
+
+#[test]
 fn last_flips_agree_with_ray_walking() {
     for_each_case(50_000, |any, rng| {
         let square = rng.u8(..64);

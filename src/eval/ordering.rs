@@ -4,13 +4,13 @@
 //! the opponent little to do. A move's priority is a sum of fitted terms: for how far its estimated
 //! score clears the bound, for the replies it allows, for its square and that quadrant's parity,
 //! and for the patterns it leaves. Near the end the network is too slow, so the same patterns also
-//! hold a rough estimate of the score.
+//! hold a rough estimate of the score. Above that, they hold the size of the proof instead.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::patterns::{Aligned, CORNER, DIAGONAL, EDGE, Views, offsets, place_values};
+use super::patterns::{Aligned, CORNER, DIAGONAL, EDGE, offsets, place_values};
 use crate::cpu::{Kernel, Lanes};
-use crate::rules::{Board, CORNERS, Score, Square};
+use crate::rules::{Board, Score, Square, around};
 
 const SHAPES: [u64; 4] = [CORNER, EDGE, EDGE << 8, DIAGONAL];
 const OFFSETS: [usize; 5] = offsets(&SHAPES);
@@ -28,6 +28,10 @@ pub(crate) const STAGES: usize = 14;
 /// Half-disc steps of the margin over the bound, centred on zero.
 pub(crate) const MARGINS: usize = 128;
 pub(crate) const REPLY_COUNTS: usize = 32;
+/// Steps of priority between two moves whose proofs differ in cost by a factor of e.
+pub(crate) const E_FOLD: i32 = 256;
+/// The counts in a [`Room`].
+pub(crate) const ROOM_COUNTS: usize = 5;
 /// Units of the rough estimate in a disc.
 pub(crate) const ROUGH_DISC: i32 = 64;
 
@@ -49,39 +53,44 @@ static ROW_VALUES: Aligned<[[Lanes; 256]; 8]> = {
 };
 
 #[inline(always)]
-fn sum(kernel: impl Kernel, squares: u64) -> [Lanes; 1] {
+fn sum(kernel: impl Kernel, squares: u64) -> Lanes {
     let row = |y: usize| ROW_VALUES.0[y][usize::from((squares >> (8 * y)) as u8)];
     let pair = |y: usize| kernel.add(row(y), row(y + 1));
-    [kernel.add(kernel.add(pair(0), pair(2)), kernel.add(pair(4), pair(6)))]
+    kernel.add(kernel.add(pair(0), pair(2)), kernel.add(pair(4), pair(6)))
 }
 
-/// The ordering's pattern indices.
-pub(crate) type Outline = Views<1>;
+/// The ordering's pattern indices, as the side that is not to move sees them.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub(crate) struct Outline(Lanes);
 
 impl Outline {
     #[inline(always)]
     pub(crate) fn of(kernel: impl Kernel, board: Board) -> Self {
-        Self::from_sums(kernel, sum(kernel, board.mover), sum(kernel, board.opponent))
+        let own = sum(kernel, board.mover);
+        Self(kernel.add(kernel.add(own, own), sum(kernel, board.opponent)))
     }
 
+    /// The places in a table of patterns that are selected after a move.
     #[inline(always)]
-    pub(crate) fn after(&self, kernel: impl Kernel, square: Square, flips: u64) -> Self {
-        self.moved(kernel, [PLACE_VALUES.0[usize::from(square.index())]], sum(kernel, flips))
-    }
-
-    /// The places in a table of patterns that this outline selects.
-    #[inline(always)]
-    pub(crate) fn entries(&self) -> impl Iterator<Item = usize> {
-        // Loading an index from memory is cheaper than extracting it from a vector.
-        let indices = std::hint::black_box(&self.for_mover()[0]);
-        (0..LANES).map(|lane| OFFSETS[lane / 4] + usize::from(indices[lane]))
+    pub(crate) fn entries_after(&self, kernel: impl Kernel, square: Square, flips: u64) -> Entries {
+        let placed = PLACE_VALUES.0[usize::from(square.index())];
+        Entries(kernel.add(kernel.add(self.0, sum(kernel, flips)), kernel.add(placed, placed)))
     }
 }
 
-/// The opponent's moves, with corners counted twice.
-#[inline(always)]
-pub(crate) fn weighted_replies(moves: u64) -> u8 {
-    (moves.count_ones() + (moves & CORNERS).count_ones()) as u8
+/// An index for each pattern.
+#[repr(align(32))]
+pub(crate) struct Entries(Lanes);
+
+impl Entries {
+    /// The places in the table of all patterns.
+    #[inline(always)]
+    pub(crate) fn places(&self) -> impl Iterator<Item = usize> {
+        // Loading an index from memory is cheaper than extracting it from a vector.
+        let indices = std::hint::black_box(&self.0);
+        (0..LANES).map(|lane| OFFSETS[lane / 4] + usize::from(indices[lane]))
+    }
 }
 
 /// Below the priority of every rated move.
@@ -98,7 +107,7 @@ pub(crate) fn reply_slack(lead: i32) -> u8 {
 /// What the ordering looks at in a move, apart from the patterns.
 #[derive(Clone, Copy)]
 pub(crate) struct Traits {
-    /// See [`weighted_replies`].
+    /// See [`crate::cpu::weighted_replies`].
     pub(crate) replies: usize,
     /// The square, plus 64 if its quadrant has an odd number of empties, and 128 if it is alone.
     pub(crate) place: usize,
@@ -126,7 +135,26 @@ impl Traits {
     }
 }
 
-/// The terms for one number of empties. Each pair is a priority and a part of the rough estimate.
+/// How much room to move a position leaves. It is worth counting only from [`NETWORK_FROM`].
+#[derive(Clone, Copy)]
+pub(crate) struct Room(pub(crate) [u32; ROOM_COUNTS]);
+
+impl Room {
+    /// The moves of the side that moved; each side's discs beside empties, and the reverse.
+    #[inline(always)]
+    pub(crate) fn of(kernel: impl Kernel, child: Board) -> Self {
+        let (empty, exposed) = (child.empty_squares(), around(child.empty_squares()));
+        Self([
+            child.passed().moves_with(kernel).count_ones(),
+            (exposed & child.mover).count_ones(),
+            (exposed & child.opponent).count_ones(),
+            (around(child.mover) & empty).count_ones(),
+            (around(child.opponent) & empty).count_ones(),
+        ])
+    }
+}
+
+/// The terms for one number of empties.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Stage {
@@ -134,9 +162,11 @@ pub(crate) struct Stage {
     pub(crate) replies: [Pair; REPLY_COUNTS],
     pub(crate) place: [Pair; 256],
     pub(crate) per_disc: Pair,
+    pub(crate) per_room: [Pair; ROOM_COUNTS],
 }
 
-/// A priority in the low half and an estimate in the high half, so that one addition sums both.
+/// Two numbers that one addition sums. The low half is a priority. The high half is the rough
+/// estimate, or from [`NETWORK_FROM`] the level that turns a priority into a cost.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Pair(i32);
@@ -149,6 +179,12 @@ impl Pair {
     #[inline(always)]
     pub(crate) fn priority(self) -> i32 {
         i32::from(self.0 as i16)
+    }
+
+    /// The logarithm of the proof's nodes, in [`E_FOLD`]s, for a move with this `priority`.
+    #[inline(always)]
+    pub(crate) fn log_cost(self, priority: i32) -> i32 {
+        (self.0 >> 16) - priority
     }
 
     /// The rough estimate in [`Score`] units, for the side that moved.
@@ -205,12 +241,22 @@ pub(crate) struct Terms<'a> {
 impl Terms<'_> {
     /// The terms that do not depend on the bound, for the move that leads to `child`.
     #[inline(always)]
-    pub(crate) fn rate(self, child: &Outline, traits: Traits) -> Pair {
+    pub(crate) fn rate(self, child: &Entries, traits: Traits) -> Pair {
         let mut sum = self.stage.per_disc.0.wrapping_mul(traits.discs);
         sum = sum.wrapping_add(self.stage.replies[traits.replies].0);
         sum = sum.wrapping_add(self.stage.place[traits.place].0);
-        for entry in child.entries() {
+        for entry in child.places() {
             sum = sum.wrapping_add(self.patterns[entry].0);
+        }
+        Pair(sum)
+    }
+
+    /// Adds the terms for the room that the move leaves.
+    #[inline(always)]
+    pub(crate) fn with_room(self, rating: Pair, room: Room) -> Pair {
+        let mut sum = rating.0;
+        for at in 0..ROOM_COUNTS {
+            sum = sum.wrapping_add(self.stage.per_room[at].0.wrapping_mul(room.0[at] as i32));
         }
         Pair(sum)
     }

@@ -38,6 +38,7 @@ pub(crate) const SHAPES: [u64; 11] = [
 
 /// Lane `4 * shape + quadrant` holds one pattern; the rest pad to whole vectors.
 const LANES: usize = 48;
+const VECTORS: usize = LANES / 16;
 pub(crate) type Indices = [u16; LANES];
 
 /// Where each shape's rows start in a table of all shapes, and last the total.
@@ -79,66 +80,25 @@ pub(super) struct Aligned<T>(pub(super) T);
 
 static PLACE_VALUES: Aligned<[Indices; 64]> = Aligned(place_values(&SHAPES));
 
-/// Pattern indices from both sides, so that a move only has to add to them. `N` counts vectors.
+/// The pattern indices from both sides, so that a move only has to add to them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
-pub(crate) struct Views<const N: usize> {
-    mover: [Lanes; N],
-    opponent: [Lanes; N],
+pub(crate) struct Features {
+    mover: [Lanes; VECTORS],
+    opponent: [Lanes; VECTORS],
 }
-
-impl<const N: usize> Views<N> {
-    /// From the summed place values of each side's discs.
-    #[inline(always)]
-    pub(super) fn from_sums(kernel: impl Kernel, own: [Lanes; N], other: [Lanes; N]) -> Self {
-        let mut views = Self { mover: own, opponent: other };
-        for at in 0..N {
-            let both = kernel.add(own[at], other[at]);
-            (views.mover[at], views.opponent[at]) =
-                (kernel.add(both, other[at]), kernel.add(both, own[at]));
-        }
-        views
-    }
-
-    /// From the place values of a move's square and of its flips.
-    #[inline(always)]
-    pub(super) fn moved(
-        &self,
-        kernel: impl Kernel,
-        placed: [Lanes; N],
-        flipped: [Lanes; N],
-    ) -> Self {
-        let mut views = *self;
-        for at in 0..N {
-            let twice = kernel.add(placed[at], placed[at]);
-            views.mover[at] = kernel.add(kernel.add(self.opponent[at], twice), flipped[at]);
-            views.opponent[at] =
-                kernel.subtract(kernel.add(self.mover[at], placed[at]), flipped[at]);
-        }
-        views
-    }
-
-    #[inline(always)]
-    pub(crate) fn passed(&self) -> Self {
-        Self { mover: self.opponent, opponent: self.mover }
-    }
-
-    #[inline(always)]
-    pub(super) fn for_mover(&self) -> &[Lanes; N] {
-        &self.mover
-    }
-}
-
-/// The evaluation's pattern indices.
-pub(crate) type Features = Views<{ LANES / 16 }>;
 
 #[inline(always)]
-fn sum(kernel: impl Kernel, squares: u64) -> [Lanes; LANES / 16] {
-    let mut sums = [[0; 16]; LANES / 16];
+fn values(square: Square) -> [Lanes; VECTORS] {
+    bytemuck::cast(PLACE_VALUES.0[usize::from(square.index())])
+}
+
+#[inline(always)]
+fn sum(kernel: impl Kernel, squares: u64) -> [Lanes; VECTORS] {
+    let mut sums = [[0; 16]; VECTORS];
     for square in Squares(squares) {
-        let values: [Lanes; LANES / 16] =
-            bytemuck::cast(PLACE_VALUES.0[usize::from(square.index())]);
-        for at in 0..LANES / 16 {
+        let values = values(square);
+        for at in 0..VECTORS {
             sums[at] = kernel.add(sums[at], values[at]);
         }
     }
@@ -148,21 +108,36 @@ fn sum(kernel: impl Kernel, squares: u64) -> [Lanes; LANES / 16] {
 impl Features {
     #[inline(always)]
     pub(crate) fn of(kernel: impl Kernel, board: Board) -> Self {
-        Self::from_sums(kernel, sum(kernel, board.mover), sum(kernel, board.opponent))
+        let (own, other) = (sum(kernel, board.mover), sum(kernel, board.opponent));
+        let mut features = Self { mover: own, opponent: other };
+        for at in 0..VECTORS {
+            let both = kernel.add(own[at], other[at]);
+            features.mover[at] = kernel.add(both, other[at]);
+            features.opponent[at] = kernel.add(both, own[at]);
+        }
+        features
     }
 
     #[inline(always)]
     pub(crate) fn after(&self, kernel: impl Kernel, square: Square, flips: u64) -> Self {
-        self.moved(
-            kernel,
-            bytemuck::cast(PLACE_VALUES.0[usize::from(square.index())]),
-            sum(kernel, flips),
-        )
+        let (placed, flipped, mut next) = (values(square), sum(kernel, flips), *self);
+        for at in 0..VECTORS {
+            let twice = kernel.add(placed[at], placed[at]);
+            next.mover[at] = kernel.add(kernel.add(self.opponent[at], twice), flipped[at]);
+            next.opponent[at] =
+                kernel.subtract(kernel.add(self.mover[at], placed[at]), flipped[at]);
+        }
+        next
+    }
+
+    #[inline(always)]
+    pub(crate) fn passed(&self) -> Self {
+        Self { mover: self.opponent, opponent: self.mover }
     }
 
     #[inline(always)]
     pub(crate) fn indices(&self) -> &Indices {
-        bytemuck::cast_ref(self.for_mover())
+        bytemuck::cast_ref(&self.mover)
     }
 }
 

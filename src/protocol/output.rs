@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::error::Result;
+use crate::sync::locked;
 
 struct Sinks {
     client: Box<dyn Write + Send>,
@@ -34,7 +35,7 @@ impl Output {
 
     /// Sends `text` and a line end, at once.
     pub(super) fn send(&self, text: &str) -> Result<()> {
-        let mut sinks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut sinks = locked(&self.0);
         sinks.record('<', text);
         sinks.client.write_all(format!("{text}\n").as_bytes())?;
         Ok(sinks.client.flush()?)
@@ -49,6 +50,6 @@ impl Output {
     }
 
     pub(super) fn record_input(&self, line: &str) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).record('>', line);
+        locked(&self.0).record('>', line);
     }
 }

@@ -81,12 +81,9 @@ fn verdict(text: &str) -> Option<Verdict> {
     Some(reason.map_or(Verdict::Margin(margin), |reason| Verdict::Stopped(margin, reason)))
 }
 
-/// Seconds, `m:ss` or `h:mm:ss`, and then perhaps a comma and a count of moves.
+/// A time, and then perhaps a comma and a count of moves.
 fn seconds(text: &str) -> Option<f64> {
-    let mut parts = text.split(',').next()?.split(':').map(|part| part.trim().parse::<f64>().ok());
-    parts
-        .try_fold(0.0, |total, part| Some(60.0 * total + part?))
-        .filter(|total| (0.0..1e9).contains(total))
+    super::notation::seconds(text.split(',').next()?)
 }
 
 /// The main time and the increment of a clock such as `15:00/2`, unless it sets no limit.

@@ -9,10 +9,10 @@ use crate::error::{Result, bail};
 /// The longest line, and the longest record, in bytes.
 pub(super) const LONGEST: usize = 16 << 20;
 
-pub(super) type Source = Box<dyn Read + Send>;
+pub(super) type Input = Box<dyn Read + Send>;
 
 pub(super) struct Lines {
-    input: BufReader<Source>,
+    input: BufReader<Input>,
     /// The number of the line returned last.
     pub(super) number: u64,
     returned: Option<String>,
@@ -29,15 +29,15 @@ pub(super) fn utf_16(start: &[u8]) -> Option<&'static Encoding> {
 }
 
 impl Lines {
-    pub(super) fn new(source: Source, utf_16: Option<&'static Encoding>) -> Self {
-        let source = match utf_16 {
-            None => source,
+    pub(super) fn new(input: Input, utf_16: Option<&'static Encoding>) -> Self {
+        let input = match utf_16 {
+            None => input,
             encoding => Box::new(
-                encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(encoding).build(source),
+                encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(encoding).build(input),
             ),
         };
         Self {
-            input: BufReader::with_capacity(1 << 16, source),
+            input: BufReader::with_capacity(1 << 16, input),
             number: 0,
             returned: None,
             after_cr: false,

@@ -123,6 +123,14 @@ impl FromStr for Game {
     }
 }
 
+/// Seconds, `m:ss` or `h:mm:ss`, up to some thirty years.
+pub(crate) fn seconds(text: &str) -> Option<f64> {
+    let add = |total: f64, part: &str| {
+        Some(60.0 * total + part.trim().parse::<f64>().ok().filter(|part| *part >= 0.0)?)
+    };
+    text.split(':').try_fold(0.0, add).filter(|total| *total < 1e9)
+}
+
 /// Moves run together, as in `f5d6pac3`.
 pub(crate) fn run_together(moves: &[Move]) -> String {
     moves

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use super::lines::{self, LONGEST, Lines, Source};
+use super::lines::{self, Input, LONGEST, Lines};
 use super::notation::to_ascii;
 use super::tree::{self, Scanner};
 use super::{Record, ggf, json, pgn, sgf, transcript, wthor};
@@ -64,25 +64,25 @@ impl Reader {
         text.lines().any(is_record)
     }
 
-    pub(crate) fn new(mut source: Source, prefix: String, path: Option<&Path>) -> Result<Self> {
+    pub(crate) fn new(mut input: Input, prefix: String, path: Option<&Path>) -> Result<Self> {
         // Read no more than it takes to decide: a script may be waiting for our answer.
         let mut start = Vec::new();
-        source.by_ref().take(2).read_to_end(&mut start)?;
+        input.by_ref().take(2).read_to_end(&mut start)?;
         if start.iter().any(|byte| !byte.is_ascii_graphic())
             || start.first().is_some_and(|&byte| byte <= 21)
         {
-            source.by_ref().take(6).read_to_end(&mut start)?;
+            input.by_ref().take(6).read_to_end(&mut start)?;
         }
         let (is_wthor, utf_16) = (wthor::is_header(&start), lines::utf_16(&start));
-        let source = Box::new(Cursor::new(start).chain(source));
+        let input = Box::new(Cursor::new(start).chain(input));
         let content = match is_wthor
             && utf_16.is_none_or(|_| {
                 path.is_some_and(|path| {
                     path.extension().is_some_and(|found| found.eq_ignore_ascii_case("wtb"))
                 })
             }) {
-            true => Content::Wthor(wthor::Games::new(source, path)?),
-            false => Content::Text(Text::new(Lines::new(source, utf_16))),
+            true => Content::Wthor(wthor::Games::new(input, path)?),
+            false => Content::Text(Text::new(Lines::new(input, utf_16))),
         };
         Ok(Self { prefix, content, count: 0 })
     }

@@ -77,6 +77,11 @@ pub(super) fn read_moves(record: &mut Record, mut text: &str) -> Result<()> {
             );
         };
         match token {
+            Token::Move(played) if !record.answers.is_empty() => {
+                bail!(
+                    "the move {played} comes after the answers, which belong to the last position"
+                )
+            }
             Token::Move(played) => replay(&mut record.game, None, played)?,
             // Some published lists end with this filler.
             Token::Answer(_, -127) | Token::Filler => {}

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::lines::{Source, decode_legacy};
+use super::lines::{Input, decode_legacy};
 use super::{Record, Verdict, next_move_number, replay};
 use crate::error::{Result, bail, error};
 use crate::files;
@@ -27,7 +27,7 @@ pub(super) fn is_header(start: &[u8]) -> bool {
 }
 
 pub(super) struct Games {
-    input: BufReader<Source>,
+    input: BufReader<Input>,
     left: u32,
     year: u16,
     solved_from: u8,
@@ -35,7 +35,7 @@ pub(super) struct Games {
 }
 
 impl Games {
-    pub(super) fn new(source: Source, path: Option<&Path>) -> Result<Self> {
+    pub(super) fn new(source: Input, path: Option<&Path>) -> Result<Self> {
         let (mut input, mut header) = (BufReader::new(source), [0; HEADER_LEN]);
         input.read_exact(&mut header).map_err(|_| error!("the WTHOR header is cut short"))?;
         let left = u32::from_le_bytes([header[4], header[5], header[6], header[7]]);

@@ -9,11 +9,12 @@ mod square;
 pub(crate) mod stability;
 mod symmetry;
 
+pub(crate) use crate::cpu::CORNERS;
 pub(crate) use board::Board;
 pub use game::Game;
 pub(crate) use perft::perft;
 pub use position::{Color, IllegalMove, Position};
 pub use score::{Score, Scoring};
-pub(crate) use square::{CORNERS, Squares};
 pub use square::{Move, Square};
+pub(crate) use square::{Squares, around};
 pub(crate) use symmetry::Symmetry;

@@ -2,7 +2,12 @@
 
 use std::fmt;
 
-pub(crate) const CORNERS: u64 = 0x8100_0000_0000_0081;
+/// The squares that touch one of `squares`, at a side or a corner.
+#[inline(always)]
+pub(crate) fn around(squares: u64) -> u64 {
+    let beside = (squares << 1 & 0xfefe_fefe_fefe_fefe) | (squares >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
+    beside | (beside | squares) << 8 | (beside | squares) >> 8
+}
 
 /// One of the 64 squares. a1 is at the top left, and the index runs a1..h1, a2..h8.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

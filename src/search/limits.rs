@@ -7,6 +7,9 @@ use std::time::Duration;
 use super::{Clock, Selectivity};
 use crate::rules::Score;
 
+const BOLD: Selectivity = Selectivity::sigmas(1.2);
+const CAREFUL: Selectivity = Selectivity::sigmas(2.0);
+
 /// When a search ends. The first limit reached counts; with none, it runs to a proof.
 ///
 /// ```
@@ -27,8 +30,8 @@ pub struct Limits {
     pub(crate) among: u64,
     /// The last pass of a search to the end of the game.
     pub(crate) endgame: Selectivity,
-    /// Every search that stops short of the end.
-    pub(crate) midgame: Selectivity,
+    /// Every search that stops short of the end; by default, see [`Self::midgame`].
+    pub(crate) midgame: Option<Selectivity>,
 }
 
 impl Default for Limits {
@@ -42,7 +45,7 @@ impl Default for Limits {
             window: (-Score::INFINITE, Score::INFINITE),
             among: !0,
             endgame: Selectivity::NONE,
-            midgame: Selectivity::sigmas(1.7),
+            midgame: None,
         }
     }
 }
@@ -81,6 +84,12 @@ impl Limits {
     /// Only tells a win, a draw and a loss apart: other scores than 0 are bounds.
     pub fn win_loss_draw(self) -> Self {
         Self { window: (Score::from_discs(-1), Score::from_discs(1)), ..self }
+    }
+
+    /// On a budget, the time that bold cuts save buys depth. At a fixed depth it buys nothing.
+    pub(super) fn midgame(&self) -> Selectivity {
+        let is_for_depth = self.depth.is_some() && !self.is_budgeted();
+        self.midgame.unwrap_or(if is_for_depth { CAREFUL } else { BOLD })
     }
 
     /// Whether anything but a proof or a stop can end the search.

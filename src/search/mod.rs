@@ -1,13 +1,16 @@
 //! The search: it takes a board, limits and a stop flag, and reports what it finds.
 //!
-//! [`root`] deepens step by step. Each step is a principal variation search ([`node`]) whose moves
-//! are ordered by [`order`], shared between threads by [`split`] and pruned by [`probcut`]. Its
-//! leaves are evaluated in [`midgame`], or solved in [`endgame`].
+//! [`root`] deepens step by step. Each step is a principal variation search ([`node`]) pruned by
+//! [`probcut`]. A node's moves are ordered by [`order`] and [`forecast`], tried by [`moves`] and
+//! shared between threads by [`split`]. The leaves are evaluated in [`midgame`], or solved in
+//! [`endgame`].
 
 mod clock;
 mod endgame;
+mod forecast;
 mod limits;
 mod midgame;
+mod moves;
 mod node;
 mod order;
 mod probcut;
@@ -20,6 +23,7 @@ mod split;
 mod table;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod worker;
 
 pub use clock::Clock;
@@ -28,3 +32,4 @@ pub use limits::{Limits, Stop};
 pub use report::{Bound, Line, Report};
 pub(crate) use searcher::{MAX_HASH_MB, MAX_THREADS, Searcher, Setup};
 pub(crate) use selectivity::Selectivity;
+pub(crate) use trial::Rating;

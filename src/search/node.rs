@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use super::Selectivity;
 use super::order::Candidate;
 use super::table::Knowledge;
-use super::worker::{Aborted, Worker, locked};
+use super::worker::{Aborted, Worker};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
 use crate::eval::ordering::NETWORK_FROM;
@@ -91,7 +91,7 @@ impl Best {
     }
 
     /// This result as seen from the parent, which played `square`.
-    fn reached_by(mut self, square: Square) -> Self {
+    pub(super) fn reached_by(mut self, square: Square) -> Self {
         self.sequel.extend(self.square);
         Self { score: -self.score, square: Some(square), sequel: self.sequel }
     }
@@ -128,7 +128,7 @@ impl<K: Kernel> Worker<'_, K> {
                     &node,
                     features,
                     &mut candidates,
-                    known.and_then(Knowledge::best),
+                    known.and_then(|known| hinted_move(&node, known)),
                 )?,
             };
             self.remember(&node, &best);
@@ -198,12 +198,7 @@ impl<K: Kernel> Worker<'_, K> {
     pub(super) fn candidates(&self, board: Board, moves: u64) -> ArrayVec<Candidate, 64> {
         let mut candidates = ArrayVec::new();
         for square in Squares(moves) {
-            candidates.push(Candidate {
-                square,
-                flips: board.flips_with(self.kernel, square),
-                priority: 0,
-                estimate: 0,
-            });
+            candidates.push(Candidate::new(square, board.flips_with(self.kernel, square)));
         }
         candidates
     }
@@ -257,101 +252,16 @@ impl<K: Kernel> Worker<'_, K> {
         );
         self.shared.table.store(node.board, knowledge);
     }
+}
 
-    /// Tries the hinted move, then the others in order, sharing them out once that is worthwhile.
-    #[inline(always)]
-    pub(super) fn search_moves(
-        &mut self,
-        node: &Node,
-        features: &Features,
-        candidates: &mut [Candidate],
-        hint: Option<Square>,
-    ) -> Result<Best, Aborted> {
-        let hinted = candidates.iter().position(|candidate| Some(candidate.square) == hint);
-        candidates.swap(0, hinted.unwrap_or(0));
-        candidates.iter_mut().for_each(|candidate| candidate.estimate = node.guess);
-        let mut best = Best::leaf(-Score::INFINITE.0);
-        for rank in 0..candidates.len() {
-            let alpha = node.alpha.max(best.score);
-            if rank == usize::from(hinted.is_some()) {
-                self.order(&Node { alpha, ..*node }, features, &mut candidates[rank..])?;
-            }
-            if self.should_split(node, candidates, rank) {
-                return self.split(node, features, candidates, rank, best);
-            }
-            let found = self.search_move(node, features, &candidates[rank], rank, || alpha)?;
-            if self.improve(node, &mut best, found) {
-                break;
-            }
-        }
-        Ok(best)
-    }
-
-    /// Takes `found` if it is better, and tells whether that gives a cutoff.
-    #[inline(always)]
-    pub(super) fn improve(&self, node: &Node, best: &mut Best, found: Best) -> bool {
-        if found.score > best.score {
-            if node.kind == Kind::Root && found.score > node.alpha {
-                *locked(&self.shared.root_best.0) = Some(found.clone());
-            }
-            *best = found;
-        }
-        best.score >= node.beta
-    }
-
-    /// Searches one move. Other threads may raise `alpha` in the meantime.
-    #[inline(always)]
-    pub(super) fn search_move(
-        &mut self,
-        node: &Node,
-        features: &Features,
-        candidate: &Candidate,
-        rank: usize,
-        alpha: impl Fn() -> i32,
-    ) -> Result<Best, Aborted> {
-        let child = Node {
-            board: candidate.child(node.board),
-            depth: node.depth - 1,
-            guess: -candidate.estimate,
-            ..*node
-        };
-        let features = features.after(self.kernel, candidate.square, candidate.flips);
-        if rank > 0 || node.kind == Kind::Scout {
-            let bound = alpha();
-            let test = child.scout(-bound - 1);
-            let reduction = reduction(node, candidate, rank);
-            let mut score =
-                -self.scout(Node { depth: test.depth - reduction, ..test }, &features)?;
-            if score > bound && reduction > 0 {
-                score = -self.scout(test, &features)?;
-            }
-            if score <= bound || score >= node.beta {
-                return Ok(Best { square: Some(candidate.square), ..Best::leaf(score) });
-            }
-        }
-        // A cutoff elsewhere can push alpha past beta; the result is then discarded.
-        let open = Node {
-            alpha: -node.beta,
-            beta: -alpha().min(node.beta - 1),
-            kind: Kind::Principal,
-            ..child
-        };
-        Ok(self.principal(open, &features)?.reached_by(candidate.square))
-    }
+/// A midgame search leaves the move with the best score, which is seldom the cheapest to prove.
+#[inline(always)]
+fn hinted_move(node: &Node, known: Knowledge) -> Option<Square> {
+    known.best().filter(|_| !node.reaches_end() || known.reaches(node.depth))
 }
 
 #[inline(always)]
 fn table_cutoff(node: &Node, known: Knowledge) -> Option<i32> {
     let (lower, upper) = known.bounds(node.depth, node.selectivity);
     if lower >= node.beta { Some(lower) } else { (upper <= node.alpha).then_some(upper) }
-}
-
-/// Late moves of a selective midgame search are first tried less deeply.
-#[inline(always)]
-fn reduction(node: &Node, candidate: &Candidate, rank: usize) -> u32 {
-    let reducible = node.selectivity != Selectivity::NONE && !node.reaches_end();
-    if !reducible || node.depth < 4 || rank < 2 || candidate.estimate > node.alpha {
-        return 0;
-    }
-    if node.depth >= 6 && rank >= 3 { 2 } else { 1 }
 }

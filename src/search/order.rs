@@ -6,11 +6,9 @@ use super::endgame::{lone_squares, odd_quadrants};
 use super::node::{Kind, Node, SCORE_STEP};
 use super::probcut::PROBE_SELECTIVITY;
 use super::worker::{Aborted, Worker};
-use crate::cpu::{Kernel, enter};
+use crate::cpu::{Kernel, enter, weighted_replies};
 use crate::eval::Features;
-use crate::eval::ordering::{
-    NETWORK_FROM, Outline, Traits, UNRATED, reply_slack, weighted_replies,
-};
+use crate::eval::ordering::{NETWORK_FROM, Outline, Room, Traits, UNRATED, reply_slack};
 use crate::rules::{Board, Score, Square};
 
 #[derive(Clone, Copy, Debug)]
@@ -20,9 +18,18 @@ pub(super) struct Candidate {
     pub(super) priority: i32,
     /// A guess at the move's score, once the moves are ordered.
     pub(super) estimate: i32,
+    /// See [`weighted_replies`].
+    replies: u8,
+    /// See [`crate::eval::ordering::Pair::log_cost`].
+    pub(super) log_cost: i32,
 }
 
 impl Candidate {
+    #[inline(always)]
+    pub(super) fn new(square: Square, flips: u64) -> Self {
+        Self { square, flips, priority: 0, estimate: 0, replies: 0, log_cost: 0 }
+    }
+
     #[inline(always)]
     pub(super) fn child(&self, board: Board) -> Board {
         board.after(self.square, self.flips)
@@ -38,7 +45,17 @@ const THINNED_UP_TO: u32 = 17;
 /// In the midgame, what a move gives up in the order for each reply that it allows.
 const REPLY_COST: i32 = Score::DISC / 3;
 
-/// How deeply each child is searched for its estimate.
+/// How much work goes into rating moves for a proof.
+#[derive(Clone, Copy)]
+pub(super) struct Scrutiny {
+    /// Whether moves that allow too many replies go unrated.
+    pub(super) is_thinned: bool,
+    /// Of the search for each estimate.
+    pub(super) depth: u32,
+}
+
+/// How deeply each child is searched for its estimate: from 19 empties a ply for every two, and
+/// in the midgame from depth 11 a ply for every three.
 #[inline(always)]
 pub(super) fn estimate_depth(node: &Node) -> u32 {
     if node.reaches_end() {
@@ -46,6 +63,13 @@ pub(super) fn estimate_depth(node: &Node) -> u32 {
     } else {
         (node.depth.saturating_sub(8) / 3).min(4)
     }
+}
+
+/// Whether the node is likely to need all its moves, so that their order does not matter. The
+/// larger the proof, the surer that has to be.
+#[inline(always)]
+fn is_hopeless(node: &Node) -> bool {
+    node.kind == Kind::Scout && node.alpha - node.guess > (4 + node.depth as i32) * Score::DISC / 2
 }
 
 impl<K: Kernel> Worker<'_, K> {
@@ -58,10 +82,14 @@ impl<K: Kernel> Worker<'_, K> {
         enter!(self.kernel, {
             if !node.reaches_end() {
                 self.rate_for_midgame(node, features, candidates)?;
-            } else if candidates.len() > 1 {
-                self.rate_for_proof(node, features, candidates)?;
+                sort(candidates);
+            } else if candidates.len() > 1 && !is_hopeless(node) {
+                let is_thinned = node.kind == Kind::Scout && node.depth <= THINNED_UP_TO;
+                let scrutiny = Scrutiny { is_thinned, depth: estimate_depth(node) };
+                self.rate_for_proof(node, features, candidates, scrutiny)?;
+                sort(candidates);
+                self.look_ahead(node, features, candidates);
             }
-            sort(candidates);
             Ok(())
         })
     }
@@ -73,8 +101,9 @@ impl<K: Kernel> Worker<'_, K> {
         node: &Node,
         features: &Features,
         candidate: &Candidate,
+        depth: u32,
     ) -> Result<i32, Aborted> {
-        let (board, depth) = (candidate.child(node.board), estimate_depth(node));
+        let board = candidate.child(node.board);
         let features = features.after(self.kernel, candidate.square, candidate.flips);
         if depth == 0 {
             // Near the end the cache is seldom hit, and looking costs more than it saves.
@@ -114,7 +143,7 @@ impl<K: Kernel> Worker<'_, K> {
     ) -> Result<(), Aborted> {
         for candidate in candidates {
             let replies = candidate.child(node.board).moves_with(self.kernel).count_ones() as i32;
-            candidate.estimate = self.estimate(node, features, candidate)?;
+            candidate.estimate = self.estimate(node, features, candidate, estimate_depth(node))?;
             candidate.priority = candidate.estimate - REPLY_COST * replies;
         }
         Ok(())
@@ -122,48 +151,49 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// By the expected cost of the proof.
     #[inline(always)]
-    fn rate_for_proof(
+    pub(super) fn rate_for_proof(
         &mut self,
         node: &Node,
         features: &Features,
         candidates: &mut [Candidate],
+        scrutiny: Scrutiny,
     ) -> Result<(), Aborted> {
         let (kernel, board) = (self.kernel, node.board);
-        let mut fewest = u8::MAX;
         for candidate in candidates.iter_mut() {
-            let replies = weighted_replies(candidate.child(board).moves_with(kernel));
-            (candidate.priority, candidate.estimate, fewest) =
-                (UNRATED - i32::from(replies), node.alpha, fewest.min(replies));
+            candidate.replies = weighted_replies(candidate.child(board).moves_with(kernel));
+            candidate.priority = UNRATED - i32::from(candidate.replies);
+            candidate.estimate = node.alpha;
         }
-        let is_cheap = node.kind == Kind::Scout && node.depth <= THINNED_UP_TO;
-        let most =
-            if is_cheap { fewest + reply_slack(node.guess - node.alpha) + 1 } else { u8::MAX };
-
+        sort(candidates);
         let terms = self.shared.weights.ordering.at(node.depth);
         let (outline, odd, lone) =
             (Outline::of(kernel, board), odd_quadrants(board), lone_squares(board));
-        let (mut ratings, mut highest) = (ArrayVec::<_, 64>::new(), i32::MIN);
+        let (mut ratings, mut highest, mut most) = (ArrayVec::<_, 64>::new(), i32::MIN, u8::MAX);
         for (index, candidate) in candidates.iter_mut().enumerate() {
-            let replies = (UNRATED - candidate.priority) as u8;
-            if replies <= most {
-                let traits =
-                    Traits::of(candidate.child(board), candidate.square, replies, odd, lone);
-                let rating =
-                    terms.rate(&outline.after(kernel, candidate.square, candidate.flips), traits);
-                candidate.estimate = if node.depth < NETWORK_FROM {
-                    rating.estimate()
-                } else {
-                    self.estimate(node, features, candidate)?
-                };
-                highest = highest.max(candidate.estimate);
-                ratings.push((index, rating));
+            if scrutiny.is_thinned && candidate.replies > most {
+                break;
             }
+            let Candidate { square, flips, replies, .. } = *candidate;
+            let child = candidate.child(board);
+            let traits = Traits::of(child, square, replies, odd, lone);
+            let rating = terms.rate(&outline.entries_after(kernel, square, flips), traits);
+            let rating = terms.with_room(rating, Room::of(kernel, child));
+            candidate.estimate = if node.depth < NETWORK_FROM {
+                rating.estimate()
+            } else {
+                self.estimate(node, features, candidate, scrutiny.depth)?
+            };
+            highest = highest.max(candidate.estimate);
+            most = most.min(replies + reply_slack(candidate.estimate - node.alpha) + 1);
+            ratings.push((index, rating));
         }
         // In an open window, a move has to match the best one.
         let bound = highest.min(node.beta - 1).max(node.alpha);
         let bound = bound - bound.rem_euclid(SCORE_STEP);
         for (index, rating) in ratings {
-            candidates[index].priority = terms.priority(rating, candidates[index].estimate - bound);
+            let candidate = &mut candidates[index];
+            candidate.priority = terms.priority(rating, candidate.estimate - bound);
+            candidate.log_cost = rating.log_cost(candidate.priority);
         }
         Ok(())
     }
@@ -171,7 +201,7 @@ impl<K: Kernel> Worker<'_, K> {
 
 /// Highest priority first. Ranking by counting takes no branch that depends on the priorities.
 #[inline(always)]
-fn sort(candidates: &mut [Candidate]) {
+pub(super) fn sort(candidates: &mut [Candidate]) {
     let unsorted: ArrayVec<_, 64> = candidates.iter().copied().collect();
     let key = |at: usize, candidate: &Candidate| 64 * candidate.priority - at as i32;
     for (at, candidate) in unsorted.iter().enumerate() {

@@ -3,15 +3,19 @@
 use std::time::{Duration, Instant};
 
 use super::node::{Best, Kind, Node, SCORE_STEP};
-use super::worker::{Aborted, Worker, locked};
+use super::worker::{Aborted, Worker};
 use super::{Bound, Limits, Line, Report, Selectivity, split};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
 use crate::eval::ordering::NETWORK_FROM;
 use crate::rules::{Board, Move, Score, Square};
+use crate::sync::locked;
 
 /// The first midgame window reaches this far on either side of the previous score.
 const ASPIRATION: i32 = 3 * Score::DISC / 2;
+
+/// A midgame pass that stops this few moves short costs about as much as a bold one to the end.
+const SHORT_OF_THE_END: u32 = 12;
 
 /// One search of the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +26,7 @@ struct Pass {
 
 /// The passes that lead to the answer most cheaply, or, on a budget, to a good move soonest.
 fn plan(empties: u32, limits: &Limits) -> Vec<Pass> {
-    let midgame = |depth| Pass { depth, selectivity: limits.midgame };
+    let midgame = |depth| Pass { depth, selectivity: limits.midgame() };
     if let Some(target) = limits.depth.filter(|&depth| depth < empties) {
         let wanted =
             |depth: &u32| limits.is_budgeted() || *depth == 1 || (target - depth).is_multiple_of(2);
@@ -33,8 +37,9 @@ fn plan(empties: u32, limits: &Limits) -> Vec<Pass> {
         return vec![Pass { depth: empties, selectivity: limits.endgame }];
     }
     let mut passes = vec![midgame(1)];
+    // The margins of the selective passes to the end, in standard deviations.
     let selective: &[f64] = if limits.is_budgeted() {
-        passes.extend((2..=empties.saturating_sub(12)).map(midgame));
+        passes.extend((2..=empties.saturating_sub(SHORT_OF_THE_END)).map(midgame));
         if empties < 18 { &[] } else { &[0.7, 1.1, 1.6, 2.4] }
     } else {
         passes

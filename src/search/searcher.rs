@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::node::{Kind, Node};
 use super::root::Deepening;
 use super::split::Offers;
 use super::table::{Knowledge, Table};
@@ -43,7 +42,7 @@ impl Setup {
 }
 
 pub(crate) struct Searcher {
-    kernel: AnyKernel,
+    pub(super) kernel: AnyKernel,
     weights: Arc<Weights>,
     table: Table,
     /// One for the calling thread, then one for each helper.
@@ -113,9 +112,13 @@ impl Searcher {
 
     /// Suggests a move to try first. It carries no score, so it cannot spoil a proof.
     pub(crate) fn suggest(&mut self, board: Board, square: Square) {
-        self.table.start_search(table_bytes(board.empties(), &Limits::default(), None, 1));
+        self.make_room_to_solve(board);
         let unbounded = (-Score::INFINITE.0, Score::INFINITE.0);
         self.table.store(board, Knowledge::new(0, Selectivity::NONE, unbounded, Some(square)));
+    }
+
+    pub(super) fn make_room_to_solve(&mut self, board: Board) {
+        self.table.make_room(table_bytes(board.empties(), &Limits::default(), None, 1));
     }
 
     /// A search that nobody stops or watches.
@@ -161,7 +164,8 @@ impl Searcher {
         let allowance = limits.clock.map(|clock| clock.allowance(board.empties()));
         let time =
             [limits.time, allowance.map(|allowance| allowance.hard)].into_iter().flatten().min();
-        self.table.start_search(table_bytes(board.empties(), limits, time, self.locals.len()));
+        self.table.make_room(table_bytes(board.empties(), limits, time, self.locals.len()));
+        self.table.age_entries();
         let shared = &Shared {
             deadline: time.and_then(|time| started.checked_add(time)),
             node_limit: limits.nodes,
@@ -194,64 +198,21 @@ impl Searcher {
 
     /// The evaluation, with no search.
     pub(crate) fn evaluate(&mut self, board: Board) -> Score {
-        let stop = Stop::new();
-        let shared = shared(&self.table, &self.weights, &stop, 0);
-        let local = &mut self.locals[0];
-        Score(with_kernel!(self.kernel, |kernel| {
-            let mut worker = Worker::new(kernel, 0, &shared, local);
+        Score(with_kernel!(self.kernel, |kernel| self.alone(kernel, |worker| {
             enter!(kernel, worker.evaluate(board, &Features::of(kernel, board)))
-        }))
+        })))
     }
 
-    /// For each move, what the solver sees before and after trying it against `alpha` discs.
-    pub(crate) fn try_each_move(&mut self, board: Board, alpha: i32) -> Vec<Trial> {
-        let node = Node {
-            board,
-            depth: board.empties(),
-            alpha: 0,
-            beta: 0,
-            selectivity: Selectivity::NONE,
-            kind: Kind::Scout,
-            guess: 0,
-        };
-        let node = node.scout(alpha * Score::DISC);
-        crate::rules::Squares(board.moves())
-            .filter_map(|square| {
-                self.clear();
-                self.table.start_search(table_bytes(board.empties(), &Limits::default(), None, 1));
-                with_kernel!(self.kernel, |kernel| self.try_move(kernel, &node, square))
-            })
-            .collect()
-    }
-
-    fn try_move<K: Kernel>(&mut self, kernel: K, node: &Node, square: Square) -> Option<Trial> {
+    /// Runs `work` on this thread, with no helpers and no limits.
+    pub(super) fn alone<K: Kernel, R>(
+        &mut self,
+        kernel: K,
+        work: impl FnOnce(&mut Worker<K>) -> R,
+    ) -> R {
         let stop = Stop::new();
         let shared = shared(&self.table, &self.weights, &stop, 0);
-        let mut worker = Worker::new(kernel, 0, &shared, &mut self.locals[0]);
-        enter!(kernel, {
-            let (mut candidates, features) =
-                (worker.candidates(node.board, square.bit()), Features::of(kernel, node.board));
-            candidates[0].estimate = worker.estimate(node, &features, &candidates[0]).ok()?;
-            let before = worker.nodes;
-            let best =
-                worker.search_move(node, &features, &candidates[0], 0, || node.alpha).ok()?;
-            Some(Trial {
-                square,
-                estimate: Score(candidates[0].estimate),
-                cuts: best.score > node.alpha,
-                nodes: worker.nodes - before,
-            })
-        })
+        work(&mut Worker::new(kernel, 0, &shared, &mut self.locals[0]))
     }
-}
-
-/// One move of [`Searcher::try_each_move`].
-pub(crate) struct Trial {
-    pub(crate) square: Square,
-    /// The network's estimate, as the ordering would have it.
-    pub(crate) estimate: Score,
-    pub(crate) cuts: bool,
-    pub(crate) nodes: u64,
 }
 
 impl Report {

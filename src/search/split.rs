@@ -12,14 +12,20 @@ use std::time::Duration;
 
 use super::node::{Best, Kind, Node};
 use super::order::Candidate;
-use super::worker::{Aborted, Padded, Worker, locked};
+use super::worker::{Aborted, Padded, Worker};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
 use crate::rules::Score;
+use crate::sync::locked;
 
 /// The least depth at which a node is shared, in the midgame and in the endgame.
+const SHARED_FROM: [u32; 2] = [6, 14];
+/// One of the first few moves, if it trails the bound by less than this, may well cut.
+const PROMISING_RANKS: usize = 3;
+const PROMISING_WITHIN: i32 = 2 * Score::DISC;
+
 pub(super) fn is_deep(depth: u32, reaches_end: bool) -> bool {
-    depth >= if reaches_end { 14 } else { 6 }
+    depth >= SHARED_FROM[usize::from(reaches_end)]
 }
 
 pub(super) struct Split {
@@ -104,8 +110,8 @@ impl<K: Kernel> Worker<'_, K> {
         }
         // While the next move may well cut, work on those after it is likely to be wasted.
         let promising = node.kind == Kind::Scout
-            && rank < 3
-            && candidates[rank].estimate > node.alpha - 2 * Score::DISC;
+            && rank < PROMISING_RANKS
+            && candidates[rank].estimate > node.alpha - PROMISING_WITHIN;
         is_deep(node.depth, node.reaches_end()) && !promising
     }
 

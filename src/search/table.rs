@@ -53,6 +53,12 @@ impl Knowledge {
         Square::from_index(self.best)
     }
 
+    /// Whether it comes from a search at least this deep.
+    #[inline(always)]
+    pub(super) fn reaches(self, depth: u32) -> bool {
+        u32::from(self.depth) >= depth
+    }
+
     /// The bounds, if they come from a search at least as deep and as careful.
     #[inline(always)]
     pub(super) fn bounds(self, depth: u32, selectivity: Selectivity) -> (i32, i32) {
@@ -132,12 +138,16 @@ impl Table {
         self.len = 1;
     }
 
-    /// Lets the entries of earlier searches be replaced first, and makes room for about
-    /// `wanted_bytes`. Growing loses track of the entries, so it happens in large steps.
-    pub(super) fn start_search(&mut self, wanted_bytes: f64) {
+    /// Makes room for about `wanted_bytes`. Growing loses track of the entries, so it happens in
+    /// large steps.
+    pub(super) fn make_room(&mut self, wanted_bytes: f64) {
         while self.len < self.capacity && ((self.len * size_of::<Bucket>()) as f64) < wanted_bytes {
             self.len = self.len.saturating_mul(4).max(FEWEST_BUCKETS).min(self.capacity);
         }
+    }
+
+    /// Lets the entries so far be replaced before those of the next search.
+    pub(super) fn age_entries(&mut self) {
         self.age = self.age.wrapping_add(1);
     }
 

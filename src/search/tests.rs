@@ -151,8 +151,10 @@ fn an_unpruned_midgame_search_is_minimax_over_the_evaluation() {
     for _ in 0..40 {
         let (board, depth) = (Board::START.random_walk(rng.u32(6..56), &mut rng), rng.u32(1..=4));
         searcher.clear();
-        let report = searcher
-            .run(board, &Limits { midgame: Selectivity::NONE, ..Limits::default().depth(depth) });
+        let report = searcher.run(
+            board,
+            &Limits { midgame: Some(Selectivity::NONE), ..Limits::default().depth(depth) },
+        );
         assert_eq!(report.score(), minimax(&mut searcher, board, depth));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use super::Stop;
@@ -21,11 +21,6 @@ pub(super) struct Aborted;
 
 /// Nodes between looks at the clock: about a tenth of a millisecond.
 const POLL_NODES: u64 = 2048;
-
-/// A thread that panics takes the process with it, so poison carries no news.
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Gives a value cache lines of its own.
 #[derive(Default)]

@@ -40,8 +40,10 @@ pub(crate) fn measure(
         return Vec::new();
     }
     for depth in (1..=depth.min(empties - 1)).chain((empties <= exact_from).then_some(empties)) {
-        let limits =
-            Limits { midgame: Selectivity::with_confidence(99), ..Limits::default().depth(depth) };
+        let limits = Limits {
+            midgame: Some(Selectivity::with_confidence(99)),
+            ..Limits::default().depth(depth)
+        };
         scores.push((depth, searcher.run(board, &limits).score()));
     }
     let mut gaps = Vec::new();

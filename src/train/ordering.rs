@@ -1,16 +1,17 @@
 //! Fits the solver's move ordering to measured costs of proof.
 //!
 //! First the rough estimate learns from the network. Then the priorities learn from pairs of
-//! moves: a logistic loss, weighted by the nodes that the wrong order would waste. Terms that few
+//! moves: a logistic loss, weighted by the nodes that the wrong order would waste. Last, the levels
+//! learn what the priorities leave open: how large the proofs are. Terms that few
 //! measurements bear on are sums of a shared weight and a slower one of their own.
 
 use arrayvec::ArrayVec;
 
 use super::proofs::Attempt;
-use crate::cpu::Scalar;
+use crate::cpu::{Scalar, weighted_replies};
 use crate::eval::ordering::{
-    ENTRIES, MARGINS, NETWORK_FROM, Ordering, Outline, Pair, REPLY_COUNTS, ROUGH_DISC, SORTED_FROM,
-    STAGES, Traits, margin_index, stage_index, weighted_replies,
+    E_FOLD, ENTRIES, MARGINS, NETWORK_FROM, Ordering, Outline, Pair, REPLY_COUNTS, ROOM_COUNTS,
+    ROUGH_DISC, Room, SORTED_FROM, STAGES, Traits, margin_index, stage_index,
 };
 use crate::rules::{Board, Score, Square, Symmetry};
 use crate::search::{lone_squares, odd_quadrants};
@@ -18,12 +19,14 @@ use crate::search::{lone_squares, odd_quadrants};
 /// Margins, in discs, between which the priority runs straight.
 const KNOTS: [f32; 13] =
     [-32.0, -20.0, -12.0, -7.0, -3.0, 0.0, 3.0, 6.0, 9.0, 13.0, 18.0, 24.0, 32.0];
-/// Integer steps in 1.0 of priority.
-const PRIORITY_SCALE: f32 = 256.0;
+/// Turns the odds that one move is cheaper than another into the ratio of their costs.
+const LOG_COST_PER_LOGIT: f32 = 0.4;
+// Counts are centred on these, which makes them quicker to learn.
 const TYPICAL_DISCS: f32 = 28.0;
+const TYPICAL_ROOM: [f32; ROOM_COUNTS] = [6.0, 11.0, 8.0, 11.0, 10.0];
 
 /// A weight's place and the number that it multiplies.
-type Terms = ArrayVec<(usize, f32), 56>;
+type Terms = ArrayVec<(usize, f32), 72>;
 
 // Each block of weights has a part for all, one for each of the two tiers, and one for each stage.
 const PARTS: usize = 3 + STAGES;
@@ -31,7 +34,8 @@ const PATTERNS: usize = 0;
 const REPLIES: usize = PATTERNS + 3 * ENTRIES;
 const PLACES: usize = REPLIES + PARTS * (REPLY_COUNTS + 2);
 const DISCS: usize = PLACES + PARTS * 64;
-const CURVE: usize = DISCS + PARTS;
+const ROOM: usize = DISCS + PARTS;
+const CURVE: usize = ROOM + PARTS * (ROOM_COUNTS + 1);
 const WEIGHTS: usize = CURVE + PARTS * KNOTS.len();
 
 fn tier(empties: u32) -> usize {
@@ -70,6 +74,17 @@ fn disc_terms(terms: &mut Terms, empties: u32, discs: f32) {
     add_term(terms, empties, (DISCS, 1), 0, discs / 6.0);
 }
 
+fn room_terms(terms: &mut Terms, empties: u32, at: usize, count: f32) {
+    if tier(empties) == 1 {
+        add_term(terms, empties, (ROOM, ROOM_COUNTS + 1), at, count / 4.0);
+    }
+}
+
+/// A constant for each stage.
+fn stage_terms(terms: &mut Terms, empties: u32) {
+    room_terms(terms, empties, ROOM_COUNTS, 16.0);
+}
+
 fn margin_terms(terms: &mut Terms, empties: u32, index: usize) {
     let discs = (index as f32 - MARGINS as f32 / 2.0) / 2.0;
     let above = KNOTS.partition_point(|&knot| knot <= discs).clamp(1, KNOTS.len() - 1);
@@ -96,12 +111,29 @@ impl Attempt {
             odd_quadrants(board),
             lone_squares(board),
         );
-        Outline::of(Scalar, child)
-            .entries()
+        Outline::of(Scalar, board)
+            .entries_after(Scalar, square, board.flips(square))
+            .places()
             .for_each(|entry| pattern_terms(&mut terms, tier(empties), entry));
         reply_terms(&mut terms, empties, traits.replies);
         place_terms(&mut terms, empties, traits.place);
         disc_terms(&mut terms, empties, traits.discs as f32 - TYPICAL_DISCS);
+        for (at, count) in Room::of(Scalar, child).0.into_iter().enumerate() {
+            room_terms(&mut terms, empties, at, count as f32 - TYPICAL_ROOM[at]);
+        }
+        stage_terms(&mut terms, empties);
+        terms
+    }
+
+    /// All terms. Near the end, the margin is by the `rough` estimate.
+    fn terms_with_margin(&self, symmetry: Symmetry, rough: &Linear) -> Terms {
+        let (empties, mut terms) = (self.board().empties(), self.terms(symmetry));
+        let estimate = match tier(empties) {
+            0 => Score::nearest(rough.predict(&terms).into()).0,
+            _ => self.estimate.into(),
+        };
+        let margin = estimate - i32::from(self.alpha) * Score::DISC;
+        margin_terms(&mut terms, empties, margin_index(margin));
         terms
     }
 }
@@ -145,7 +177,10 @@ pub(crate) fn fit(measurements: &[Vec<u8>], seed: u64) -> Box<Ordering> {
     let mut rng = fastrand::Rng::with_seed(seed);
     rng.shuffle(&mut positions);
     let rough = fit_rough_estimate(&positions, &mut rng);
-    export(&fit_priority(&positions, &rough, &mut rng), &rough)
+    let mut priority = fit_priority(&positions, &rough, &mut rng);
+    priority.0.iter_mut().for_each(|[weight, _]| *weight *= LOG_COST_PER_LOGIT);
+    let level = fit_level(&positions, &rough, &priority, &mut rng);
+    export(&priority, &rough, &level)
 }
 
 fn fit_rough_estimate(positions: &[&[Attempt]], rng: &mut fastrand::Rng) -> Linear {
@@ -167,27 +202,12 @@ fn fit_priority(positions: &[&[Attempt]], rough: &Linear, rng: &mut fastrand::Rn
         (*nodes, *count) = (*nodes + attempt.nodes as f64, *count + 1.0);
     }
     let mut priority = Linear::new(20.0);
-    for rate in [1.0, 0.5] {
+    for rate in [0.7, 0.35] {
         for moves in positions.iter().filter(|moves| moves.iter().any(|attempt| attempt.cuts != 0))
         {
             let (empties, symmetry) = (moves[0].board().empties(), Symmetry::numbered(rng.u8(..)));
-            let all_terms: Vec<Terms> = moves
-                .iter()
-                .map(|attempt| {
-                    let mut terms = attempt.terms(symmetry);
-                    let estimate = if tier(empties) == 0 {
-                        Score::nearest(rough.predict(&terms).into()).0
-                    } else {
-                        attempt.estimate.into()
-                    };
-                    margin_terms(
-                        &mut terms,
-                        empties,
-                        margin_index(estimate - i32::from(attempt.alpha) * Score::DISC),
-                    );
-                    terms
-                })
-                .collect();
+            let all_terms: Vec<Terms> =
+                moves.iter().map(|attempt| attempt.terms_with_margin(symmetry, rough)).collect();
             let scores: Vec<f32> = all_terms.iter().map(|terms| priority.predict(terms)).collect();
             let (nodes, count) = costs[empties as usize];
             for (terms, slope) in
@@ -219,25 +239,62 @@ fn slopes(moves: &[Attempt], scores: &[f32], typical_nodes: f32) -> Vec<f32> {
     slopes
 }
 
-fn export(priority: &Linear, rough: &Linear) -> Box<Ordering> {
-    let pair = |fill: &dyn Fn(&mut Terms)| {
+/// Fits the logarithm of the cost as a level minus the priority. Forecasts add costs up, so the
+/// loss aims at the mean, not at the typical case.
+fn fit_level(
+    positions: &[&[Attempt]],
+    rough: &Linear,
+    priority: &Linear,
+    rng: &mut fastrand::Rng,
+) -> Linear {
+    let mut level = Linear::new(100.0);
+    let large = positions.iter().filter(|moves| tier(moves[0].board().empties()) == 1);
+    for moves in large.clone().chain(large) {
+        let symmetry = Symmetry::numbered(rng.u8(..));
+        let cheapest =
+            moves.iter().filter(|attempt| attempt.cuts != 0).map(|attempt| attempt.nodes).min();
+        let all = moves.iter().map(|attempt| attempt.nodes).sum();
+        // A forecast asks only about the likeliest moves, which were tried first.
+        for attempt in moves.iter().take(2) {
+            // A move that fails leaves the work still to be done.
+            let rest = if attempt.cuts != 0 { 0 } else { cheapest.unwrap_or(all) };
+            let terms = attempt.terms(symmetry);
+            let log_cost = level.predict(&terms)
+                - priority.predict(&attempt.terms_with_margin(symmetry, rough));
+            let slope = 1.0 - (attempt.nodes + rest) as f32 / log_cost.exp();
+            level.learn(&terms, slope.max(-4.0), 0.5);
+        }
+    }
+    level
+}
+
+fn export(priority: &Linear, rough: &Linear, level: &Linear) -> Box<Ordering> {
+    let pair = |tier: usize, fill: &dyn Fn(&mut Terms)| {
+        let (model, unit) = [(rough, ROUGH_DISC), (level, E_FOLD)][tier];
         Pair::new(
-            (priority.sum(fill) * PRIORITY_SCALE).round() as i16,
-            (rough.sum(fill) * ROUGH_DISC as f32).round() as i16,
+            (priority.sum(fill) * E_FOLD as f32).round() as i16,
+            (model.sum(fill) * unit as f32).round() as i16,
         )
     };
     let mut ordering: Box<Ordering> = bytemuck::zeroed_box();
     for (tier, patterns) in ordering.patterns.iter_mut().enumerate() {
         for (entry, weights) in patterns.iter_mut().enumerate().take(ENTRIES) {
-            *weights = pair(&|terms| pattern_terms(terms, tier, entry));
+            *weights = pair(tier, &|terms| pattern_terms(terms, tier, entry));
         }
     }
     for (empties, stage) in (SORTED_FROM..).zip(&mut ordering.stages) {
+        let pair = |fill: &dyn Fn(&mut Terms)| pair(tier(empties), fill);
+        stage.per_room =
+            std::array::from_fn(|at| pair(&|terms| room_terms(terms, empties, at, 1.0)));
         stage.per_disc = pair(&|terms| disc_terms(terms, empties, 1.0));
         stage.replies = std::array::from_fn(|replies| {
             pair(&|terms| {
                 reply_terms(terms, empties, replies);
                 disc_terms(terms, empties, -TYPICAL_DISCS);
+                for (at, typical) in TYPICAL_ROOM.into_iter().enumerate() {
+                    room_terms(terms, empties, at, -typical);
+                }
+                stage_terms(terms, empties);
             })
         });
         stage.place =

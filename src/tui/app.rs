@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::Sitting;
-use super::plain::pass_notice;
+use super::phrases::pass_notice;
 use super::thinker::{Answer, Task, Thinker};
 use crate::analysis::review::Judgement;
-use crate::rules::{Color, Move, Position, Square};
+use crate::rules::{Move, Position, Square};
 use crate::search::Report;
 
 const FLIP_TIME: Duration = Duration::from_millis(260);
@@ -174,10 +174,8 @@ impl App {
 
     /// Jumps to the next costly move, going round at the end.
     fn next_mistake(&mut self) {
-        let mut mistakes = (1..)
-            .zip(&self.review)
-            .filter(|(_, judged)| super::panel::is_mistake(judged))
-            .map(|(ply, _)| ply);
+        let mut mistakes =
+            (1..).zip(&self.review).filter(|(_, judged)| judged.is_mistake()).map(|(ply, _)| ply);
         self.viewed = mistakes
             .clone()
             .find(|&ply| ply > self.shown_plies())
@@ -199,7 +197,7 @@ impl App {
             .as_char()
             .map_or(key.code, |letter| KeyCode::Char(letter.to_ascii_lowercase()));
         let (typed, over) = (self.typed.take(), self.sitting.is_over());
-        let watching = !Color::BOTH.into_iter().any(|color| self.sitting.is_human(color));
+        let watching = self.sitting.is_only_watched();
         match code {
             KeyCode::Char('q') => self.wants_to_quit = true,
             KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {

@@ -131,9 +131,9 @@ fn disc(app: &App, square: Square) -> Option<(Color, f32)> {
 /// A hint's value, or the better move in a review. Book values are marked with a `b`.
 fn value(app: &App, square: Square) -> Option<(String, Rgb)> {
     let Some(report) = app.hints() else {
-        let better = app.judgement().is_some_and(|judged| {
-            super::panel::is_mistake(judged) && judged.best == Move::Place(square)
-        });
+        let better = app
+            .judgement()
+            .is_some_and(|judged| judged.is_mistake() && judged.best == Move::Place(square));
         return better.then(|| ("best".into(), GOLD));
     };
     let line = report.lines.iter().find(|line| line.moves.first() == Some(&square.into()))?;

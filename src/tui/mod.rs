@@ -7,6 +7,7 @@ mod archive;
 mod board;
 mod look;
 mod panel;
+mod phrases;
 mod plain;
 mod plan;
 mod screen;

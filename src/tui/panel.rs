@@ -1,7 +1,5 @@
 //! Everything beside and below the board: players, moves, the graph, messages and help.
 
-use std::time::Duration;
-
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Style, Stylize};
@@ -10,6 +8,7 @@ use ratatui::widgets::{Clear, Paragraph, Widget, Wrap};
 
 use super::app::App;
 use super::look::{DISCS, FELT, FRAME, GOLD, Look, RED};
+use super::phrases::clock_text;
 use crate::analysis::review::Judgement;
 use crate::rules::Color;
 
@@ -27,15 +26,6 @@ const HELP: &str = "
   arrows       step; also Home and End
   m            next costly move
 ";
-
-pub(super) fn is_mistake(judged: &Judgement) -> bool {
-    judged.loss().discs() >= 4.0
-}
-
-pub(super) fn clock_text(left: Duration) -> String {
-    let seconds = left.as_millis().div_ceil(1000);
-    format!("{}:{:02}", seconds / 60, seconds % 60)
-}
 
 pub(super) fn draw(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
     let graph_rows =
@@ -104,7 +94,7 @@ fn draw_moves(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
             continue;
         };
         let (x, y) = (area.x + (place / rows) as u16 * WIDTH, area.y + (place % rows) as u16);
-        let costly = app.review.get(ply).is_some_and(is_mistake);
+        let costly = app.review.get(ply).is_some_and(Judgement::is_mistake);
         let style = if costly { look.ink(RED).bold() } else { Style::new() };
         buffer.set_string(x, y, format!("{:>2}.", number + 1), Style::new().dim());
         buffer.set_string(
@@ -130,7 +120,7 @@ fn draw_graph(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
         let Some(judged) = app.review.get(span.clone()) else { break };
         let discs = judged.last().map_or(0.0, for_black);
         let paper = if span.contains(&app.shown_plies().wrapping_sub(1)) { GOLD } else { FELT[0] };
-        let costly = judged.iter().any(is_mistake);
+        let costly = judged.iter().any(Judgement::is_mistake);
         let ink = if costly { RED } else { DISCS[usize::from(discs < 0.0)] };
         for row in 0..2 * half {
             let (above, distance) =

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::Sitting;
+use super::phrases::{clock_text, pass_notice};
 use crate::error::Result;
 use crate::player::Player;
 use crate::protocol::LineReader;
@@ -37,8 +38,9 @@ pub(crate) fn play_in_lines(mut sitting: Sitting, mut player: Player) -> Result<
             changed = true;
             continue;
         }
-        let nobody_plays = !Color::BOTH.into_iter().any(|color| sitting.is_human(color));
-        let Some((line, _)) = (!nobody_plays).then(|| input.next()).transpose()?.flatten() else {
+        let Some((line, _)) =
+            (!sitting.is_only_watched()).then(|| input.next()).transpose()?.flatten()
+        else {
             break;
         };
         match line.trim().to_lowercase().as_str() {
@@ -85,10 +87,6 @@ fn obey(word: &str, sitting: &mut Sitting, player: &mut Player) -> Result<bool> 
     say(&refusal).map(|()| false)
 }
 
-pub(super) fn pass_notice(color: Color) -> String {
-    format!("{} has no move and must pass.", color.title())
-}
-
 fn play(sitting: &mut Sitting, played: Move) -> Result<bool> {
     let side = sitting.position().side();
     if sitting.check_flag() {
@@ -113,7 +111,7 @@ fn show(sitting: &Sitting) -> Result<()> {
     let count = |color: Color| {
         let clock = sitting
             .time_left(color)
-            .map(|left| format!(" ({} left)", super::panel::clock_text(left)))
+            .map(|left| format!(" ({} left)", clock_text(left)))
             .unwrap_or_default();
         format!("{} ({}) {}{clock}", color.title(), color.pick('X', 'O'), position.count(color))
     };

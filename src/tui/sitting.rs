@@ -91,6 +91,10 @@ impl Sitting {
         self.plan.humans[color as usize]
     }
 
+    pub(super) fn is_only_watched(&self) -> bool {
+        self.plan.humans == [false; 2]
+    }
+
     pub(super) fn computer_to_move(&self) -> bool {
         !self.is_over() && !self.is_human(self.position().side())
     }

@@ -35,3 +35,69 @@ fn a_version_1_terminal_game_resumes() {
             .contains("White to move")
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_version_1_match_resumes() {
+    let folder = with_stored("v1-match.ggf");
+    std::os::unix::fs::symlink(PROGRAM, folder.path("engine")).unwrap();
+    let (before, engines) = (
+        folder.text("v1-match.ggf"),
+        ["--engine", "./engine --level 1", "--engine", "./engine --level 2"],
+    );
+    let result =
+        folder.run_with("match --games 4 --out v1-match.ggf --resume --json", &engines).ok().json();
+    let after = folder.text("v1-match.ggf");
+    assert!(result[0]["games"] == 4 && after.starts_with(&before) && after.lines().count() == 4);
+}
+
+// Weights and models are too large to keep, so their version 1 layouts are frozen here instead.
+const V1_ROWS: usize = 150_903;
+
+fn version_1(magic: &[u8], blocks: &[Vec<u8>]) -> Vec<u8> {
+    let mut file = [magic, &[1, 0, 0, 0]].concat();
+    for block in blocks {
+        file.extend((block.len() as u32).to_le_bytes());
+        file.extend(crc32fast::hash(block).to_le_bytes());
+        file.extend(block);
+    }
+    file
+}
+
+/// `count` words of four bytes, made from numbers below `limit` that follow no pattern.
+fn words(count: usize, limit: u32, word: impl Fn(u32) -> [u8; 4]) -> Vec<u8> {
+    (0..count as u32).flat_map(|at| word(crc32fast::hash(&at.to_le_bytes()) % limit)).collect()
+}
+
+fn move_scores(folder: &Folder, weights: &str) -> String {
+    let row = &folder
+        .run(&format!("analyze f5d6 --depth 1 --moves all --json --weights {weights}"))
+        .ok()
+        .json()[0];
+    row["moves"].as_array().unwrap().iter().map(|line| format!("{} ", line["score"])).collect()
+}
+
+#[test]
+fn version_1_weights_evaluate_as_they_did() {
+    let (folder, small) = (Folder::new(), |count, limit| words(count, limit, u32::to_le_bytes));
+    let network = [small(8 * V1_ROWS, 16), small(16_960, 60)].concat();
+    folder.write(
+        "v1.weights",
+        version_1(b"OFWEIGHT", &[network, small(201_694, 100), small(4_225, 999)]),
+    );
+    assert_eq!(move_scores(&folder, "v1.weights"), "-5.16 -5.16 -5.17 -5.17 -5.18 ");
+    assert_eq!(
+        folder.run_with("solve --json --weights v1.weights", &[A]).ok().json()[0]["score"],
+        -4
+    );
+}
+
+#[test]
+fn a_version_1_model_evaluates_as_it_did() {
+    let folder = Folder::new();
+    let numbers =
+        words(34 * V1_ROWS + 97_440, 17, |number| ((number as f32 - 7.5) / 64.0).to_le_bytes());
+    folder.write("v1.model", version_1(b"OFMODEL\0", &[[vec![0; 12], numbers].concat()]));
+    folder.run("train quantise v1.model --out made.weights").ok();
+    assert_eq!(move_scores(&folder, "made.weights"), "-0.35 -1.23 -2 -2.45 -2.69 ");
+}

@@ -2,7 +2,7 @@
 
 pub(crate) mod parse;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
 use parse::{Command, Search};
@@ -14,6 +14,7 @@ use crate::record::notation::run_together;
 use crate::record::printable;
 use crate::rules::{Color, Move, Score};
 use crate::search::{Bound, Limits, Report, Selectivity, Stop};
+use crate::sync::locked;
 
 pub(super) const PREFIX: &str = "ENGINE-PROTOCOL";
 
@@ -31,7 +32,7 @@ pub(super) struct Activity(Arc<Mutex<Progress>>);
 
 impl Activity {
     fn lock(&self) -> MutexGuard<'_, Progress> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 }
 
@@ -112,7 +113,7 @@ impl Cassio {
             window,
             depth,
             endgame: selectivity,
-            midgame: selectivity,
+            midgame: Some(selectivity),
             ..Limits::default()
         };
         {

@@ -2,7 +2,7 @@
 
 mod clocks;
 pub(crate) mod parse;
-mod table;
+mod turns;
 mod views;
 
 use std::path::Path;
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use clocks::Clocks;
 use parse::{COMMANDS, Command};
-use table::Table;
+use turns::Turns;
 
 use super::{Flow, Output, Request, Session, Triage};
 use crate::error::{At, Result, bail, error, excerpt};
@@ -30,7 +30,7 @@ pub(super) fn triage(line: &str) -> Triage {
 pub(super) struct Gtp {
     player: Player,
     output: Output,
-    table: Table,
+    turns: Turns,
     clocks: Clocks,
 }
 
@@ -61,7 +61,7 @@ impl Session for Gtp {
         match (command, outcome) {
             (Ok(Command::Quit), Ok(_)) => return Ok(Flow::Quit),
             (Ok(Command::GenMove(_)), Ok(_)) => {
-                self.player.ponder(&self.table.position(), &request.superseded)
+                self.player.ponder(&self.turns.position(), &request.superseded)
             }
             _ => {}
         }
@@ -71,11 +71,11 @@ impl Session for Gtp {
 
 impl Gtp {
     pub(super) fn new(player: Player, output: Output) -> Self {
-        Self { player, output, table: Table::new(Game::default()), clocks: Clocks::default() }
+        Self { player, output, turns: Turns::new(Game::default()), clocks: Clocks::default() }
     }
 
     fn execute(&mut self, command: Command, request: &Request) -> Result<String> {
-        let (position, scoring) = (self.table.position(), self.player.settings.scoring);
+        let (position, scoring) = (self.turns.position(), self.player.settings.scoring);
         match command {
             Command::BoardSize(size) if size.parse() != Ok(8) => bail!("unacceptable size"),
             Command::SetGame(name)
@@ -86,13 +86,13 @@ impl Gtp {
             Command::BoardSize(_) | Command::ClearBoard => self.start(Game::default()),
             Command::SetPosition(text) => self.start(text.parse()?),
             Command::LoadSgf(arguments) => self.start(load(arguments).at("cannot load file")?),
-            Command::Play(color, played) => self.table.play(color, played)?,
-            Command::Undo => self.table.undo()?,
+            Command::Play(color, played) => self.turns.play(color, played)?,
+            Command::Undo => self.turns.undo()?,
             Command::TimeSettings(main, period, moves) => {
                 self.clocks = Clocks::new(main, period, moves)
             }
             Command::TimeLeft(color, time, moves) => self.clocks.correct(color, time, moves),
-            Command::Save(path) => save(self.table.game(), Path::new(path.trim_matches('"')))?,
+            Command::Save(path) => save(self.turns.game(), Path::new(path.trim_matches('"')))?,
             Command::Set(Some((name, value))) => self.player.set(name, value)?,
             Command::Quit | Command::SetGame(_) | Command::Analyze(..) => {}
 
@@ -134,7 +134,7 @@ impl Gtp {
             Command::RulesSideToMove => return Ok(position.side().to_string()),
             Command::RulesFinalResult => return Ok(views::final_result(&position, scoring)),
             Command::Position => return Ok(position.to_string()),
-            Command::Transcript => return Ok(self.table.game().transcript()),
+            Command::Transcript => return Ok(self.turns.game().transcript()),
             Command::Discs => return Ok(views::discs(&position)),
             Command::Set(None) => return Ok(views::settings(&self.player.settings)),
             Command::Get(name) => {
@@ -149,14 +149,14 @@ impl Gtp {
     }
 
     fn start(&mut self, game: Game) {
-        self.table = Table::new(game);
+        self.turns = Turns::new(game);
         self.clocks.refill();
         // With a fresh table, a game does not depend on the ones before it.
         self.player.engine.clear();
     }
 
     fn choose(&mut self, color: Color, request: &Request) -> Result<Move> {
-        let position = self.table.turn_of(color)?;
+        let position = self.turns.turn_of(color)?;
         let mut moves = Squares(position.board.moves());
         Ok(match (moves.next(), moves.next()) {
             (None, _) => Move::Pass,
@@ -178,13 +178,13 @@ impl Gtp {
     fn play_own_move(&mut self, color: Color, request: &Request) -> Result<Move> {
         let started = Instant::now();
         let played = self.choose(color, request)?;
-        self.table.play(color, played)?;
+        self.turns.play(color, played)?;
         self.clocks.charge(color, started.elapsed());
         Ok(played)
     }
 
     fn hints(&mut self, moves: usize, request: &Request) -> Report {
-        let position = self.table.position();
+        let position = self.turns.position();
         self.player.hints(
             &position,
             self.player.limits(&position).lines(moves),
@@ -209,7 +209,7 @@ impl Gtp {
         // A time limit, though a distant one, makes the search deepen in small steps.
         let limits = Limits::default().lines(moves).time(Duration::MAX);
         let last =
-            self.player.engine.search_with(&self.table.position(), &limits, stop, |report| {
+            self.player.engine.search_with(&self.turns.position(), &limits, stop, |report| {
                 if report.pending.is_none() && sent_at.is_none_or(|at| at.elapsed() >= interval) {
                     (sent, sent_at) = (info(report), Some(Instant::now()));
                     self.output.send_or_stop(&sent, stop);

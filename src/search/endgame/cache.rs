@@ -12,7 +12,7 @@ pub(in crate::search) struct Entry {
     mover: u64,
     opponent: u64,
     epoch: u32,
-    pub(super) lower: i8,
+    lower: i8,
     pub(super) upper: i8,
     best: u16,
 }
@@ -49,6 +49,14 @@ impl Cache {
         let entry = self.slot(board);
         let differs = (entry.mover ^ board.mover) | (entry.opponent ^ board.opponent);
         (differs == 0 && entry.epoch == self.epoch).then_some(entry)
+    }
+
+    /// A bound that settles whether the mover gets more than `alpha`.
+    #[inline(always)]
+    pub(super) fn cutoff(&self, board: Board, alpha: i32) -> Option<i32> {
+        let entry = self.probe(board)?;
+        let (lower, upper) = (i32::from(entry.lower), i32::from(entry.upper));
+        if lower > alpha { Some(lower) } else { (upper <= alpha).then_some(upper) }
     }
 
     #[inline(always)]

@@ -6,19 +6,20 @@
 //!
 //! | Empties | Order | Memory |
 //! |---|---|---|
-//! | 7 to 11 | fitted, see [`crate::eval::ordering`] | the thread's [`Cache`] |
+//! | 7 to 11 | fitted ([`crate::eval::ordering`]), unless expected to fail | from 8, the thread's [`Cache`] |
 //! | 5 and 6, and 7 if expected to fail | lone squares, odd quadrants, corners | none |
 //! | 1 to 4 | lone squares, odd quadrants; unrolled | none |
 
 mod cache;
 mod last;
+mod sorted;
 mod tiers;
 
 pub(super) use cache::Cache;
 
 use crate::eval::ordering::Ordering;
 use crate::rules::stability::Edges;
-use crate::rules::{Board, Square};
+use crate::rules::{Board, Square, around};
 
 pub(super) struct Solver<'a, K> {
     pub(super) kernel: K,
@@ -46,9 +47,7 @@ pub(crate) fn odd_quadrants(board: Board) -> u64 {
 /// The empty squares with no empty neighbour: regions of one, in which a move gets no answer.
 #[inline(always)]
 pub(crate) fn lone_squares(board: Board) -> u64 {
-    let empty = board.empty_squares();
-    let beside = (empty << 1 & 0xfefe_fefe_fefe_fefe) | (empty >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
-    empty & !(beside | (beside | empty) << 8 | (beside | empty) >> 8)
+    board.empty_squares() & !around(board.empty_squares())
 }
 
 #[inline(always)]

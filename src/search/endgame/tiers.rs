@@ -1,32 +1,17 @@
-//! Five to eleven empties: the tiers that generate moves.
-
-use arrayvec::ArrayVec;
+//! Picks the tier for a board, and solves five to seven empties in the order of parity.
 
 use super::{NO_SCORE, Solver, lone_squares, odd_quadrants, quadrant};
 use crate::cpu::{Kernel, enter};
-use crate::eval::ordering::{Outline, SORTED_FROM, Traits, UNRATED, reply_slack, weighted_replies};
-use crate::rules::{Board, CORNERS, Score, Square, Squares};
+use crate::eval::ordering::SORTED_FROM;
+use crate::rules::{Board, CORNERS, Score, Square};
 
-/// The fewest empties at which the children are looked up before any is searched.
-const TRANSPOSITIONS_FROM: u32 = 9;
 /// After a move that leads by this much, all replies are likely to fail, in whatever order.
-const SURE_LEAD: i32 = 10 * Score::DISC;
+const SURE_LEAD: i32 = 6 * Score::DISC;
 
 /// The bound that the same test has for the other side.
 #[inline(always)]
 pub(super) fn reply(alpha: i32) -> i32 {
     -alpha - 2
-}
-
-/// A move, with what was worked out to order it.
-#[derive(Clone, Copy)]
-struct Child {
-    flips: u64,
-    moves: u64,
-    /// By how much the move is expected to beat the bound, in score units.
-    lead: i32,
-    replies: u8,
-    square: Square,
 }
 
 impl<K: Kernel> Solver<'_, K> {
@@ -35,7 +20,7 @@ impl<K: Kernel> Solver<'_, K> {
     pub(in crate::search) fn solve(&mut self, board: Board, alpha: i32, lead: i32) -> i32 {
         let moves = board.moves_with(self.kernel);
         if board.empties() >= SORTED_FROM {
-            self.solve_sorted(board, alpha, lead, moves, &Outline::of(self.kernel, board))
+            self.solve_sorted(board, alpha, lead, moves)
         } else {
             self.solve_small(board, alpha, moves)
         }
@@ -54,130 +39,17 @@ impl<K: Kernel> Solver<'_, K> {
         (most <= alpha).then_some(most)
     }
 
-    /// `lead` is a guess at how far the value lies above `alpha`, in score units.
-    fn solve_sorted(
-        &mut self,
-        board: Board,
-        alpha: i32,
-        lead: i32,
-        moves: u64,
-        outline: &Outline,
-    ) -> i32 {
-        enter!(self.kernel, {
-            self.nodes += 1;
-            if moves == 0 {
-                return match board.passed().moves_with(self.kernel) {
-                    0 => board.final_margin(),
-                    replies => -self.solve_sorted(
-                        board.passed(),
-                        reply(alpha),
-                        -lead,
-                        replies,
-                        &outline.passed(),
-                    ),
-                };
-            }
-            if let Some(entry) = self.cache.probe(board) {
-                if i32::from(entry.lower) > alpha {
-                    return entry.lower.into();
-                }
-                if i32::from(entry.upper) <= alpha {
-                    return entry.upper.into();
-                }
-            }
-            if let Some(score) = self.stability_cutoff(board, alpha) {
-                return score;
-            }
-            let (score, square) = self.try_in_order(board, alpha, lead, moves, outline);
-            let bounds = if score > alpha { (score, 64) } else { (-64, score) };
-            self.cache.store(board, bounds, square);
-            score
-        })
-    }
-
-    /// The best score, and the move that gave a cutoff.
+    /// The score of the move to `child`, which is expected to beat `alpha` by `lead`.
     #[inline(always)]
-    fn try_in_order(
-        &mut self,
-        board: Board,
-        alpha: i32,
-        lead: i32,
-        moves: u64,
-        outline: &Outline,
-    ) -> (i32, Option<Square>) {
-        let (kernel, empties, odd) = (self.kernel, board.empties(), odd_quadrants(board));
-        let mut children = ArrayVec::<Child, 16>::new();
-        // Each holds a priority above the child's index. Those never rated go by their replies.
-        let mut keys = [i32::MIN; 16];
-        let mut fewest = u8::MAX;
-        for square in Squares(moves) {
-            let flips = board.flips_with(kernel, square);
-            let child = board.after(square, flips);
-            if empties > SORTED_FROM {
-                kernel.prefetch(self.cache.slot(child));
-            }
-            let moves = child.moves_with(kernel);
-            let replies = weighted_replies(moves);
-            fewest = fewest.min(replies);
-            keys[children.len() % 16] = (UNRATED - i32::from(replies)) << 4 | children.len() as i32;
-            children.push(Child { flips, moves, lead: 0, replies, square });
+    pub(super) fn try_move(&mut self, child: Board, alpha: i32, lead: i32, replies: u64) -> i32 {
+        let (alpha, empties) = (reply(alpha), child.empties());
+        -if empties < SORTED_FROM {
+            self.solve_by_parity::<6>(child, alpha, replies, odd_quadrants(child))
+        } else if empties == SORTED_FROM && lead > SURE_LEAD {
+            self.solve_by_parity::<7>(child, alpha, replies, odd_quadrants(child))
+        } else {
+            self.solve_sorted(child, alpha, 2 * Score::DISC - lead, replies)
         }
-        let most = fewest + reply_slack(lead);
-        let mut contenders = 0;
-        for (index, child) in children.iter().enumerate() {
-            contenders |= u64::from(child.replies <= most) << index;
-        }
-        let (terms, lone, mut highest) = (self.ordering.at(empties), lone_squares(board), i32::MIN);
-        for index in Squares(contenders).map(|bit| usize::from(bit.index())) {
-            let child = &mut children[index];
-            let traits = Traits::of(
-                board.after(child.square, child.flips),
-                child.square,
-                child.replies,
-                odd,
-                lone,
-            );
-            let rating = terms.rate(&outline.after(kernel, child.square, child.flips), traits);
-            child.lead = rating.estimate() - alpha * Score::DISC;
-            let key = terms.priority(rating, child.lead) << 4 | index as i32;
-            (keys[index % 16], highest) = (key, highest.max(key));
-        }
-        if empties >= TRANSPOSITIONS_FROM {
-            for child in &children {
-                let known = self.cache.probe(board.after(child.square, child.flips));
-                if let Some(score) =
-                    known.map(|entry| -i32::from(entry.upper)).filter(|&score| score > alpha)
-                {
-                    return (score, Some(child.square));
-                }
-            }
-        }
-        let mut best = NO_SCORE;
-        for _ in 0..children.len() {
-            let index = highest as usize % 16;
-            keys[index] = i32::MIN;
-            let Child { flips, moves, lead, square, .. } = children[index];
-            let child = board.after(square, flips);
-            let score = -if empties == SORTED_FROM + 1 && lead > SURE_LEAD {
-                self.solve_by_parity::<7>(child, reply(alpha), moves, odd ^ quadrant(square))
-            } else if empties > SORTED_FROM {
-                self.solve_sorted(
-                    child,
-                    reply(alpha),
-                    2 * Score::DISC - lead,
-                    moves,
-                    &outline.after(kernel, square, flips),
-                )
-            } else {
-                self.solve_by_parity::<6>(child, reply(alpha), moves, odd ^ quadrant(square))
-            };
-            if score > alpha {
-                return (score, Some(square));
-            }
-            best = best.max(score);
-            highest = keys.iter().fold(i32::MIN, |most, &key| most.max(key));
-        }
-        (best, None)
     }
 
     fn solve_small(&mut self, board: Board, alpha: i32, moves: u64) -> i32 {

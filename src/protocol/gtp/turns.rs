@@ -3,7 +3,7 @@
 use crate::error::{Result, bail, error};
 use crate::rules::{Color, Game, Move, Position};
 
-pub(super) struct Table {
+pub(super) struct Turns {
     game: Game,
     /// After the end, passes go on changing this.
     turn: Color,
@@ -14,7 +14,7 @@ pub(super) struct Table {
 /// Passes after the end that are remembered for `undo`; no client needs more than two.
 const MOST_STEPS: usize = 1000;
 
-impl Table {
+impl Turns {
     /// Each move of `game` is a step, with the forced pass before it.
     pub(super) fn new(game: Game) -> Self {
         let after_pass = |ply: usize| ply > 0 && game.moves()[ply - 1] == Move::Pass;

@@ -32,8 +32,8 @@ pub(super) enum Fault {
     Interrupted,
 }
 
-pub(super) struct Child<'a> {
-    process: std::process::Child,
+pub(super) struct Process<'a> {
+    system: std::process::Child,
     /// Each line with its time of arrival; none for a line that is too long.
     lines: Receiver<Option<(String, Instant)>>,
     /// Lines and bytes received since the last request.
@@ -44,7 +44,7 @@ pub(super) struct Child<'a> {
     stop: &'a Stop,
 }
 
-impl<'a> Child<'a> {
+impl<'a> Process<'a> {
     pub(super) fn start(contestant: &Contestant, guard: &'a Guard, stop: &'a Stop) -> Result<Self> {
         let program = Path::new(&contestant.command[0]);
         // A relative path means the same on every system: from our folder, or else the engine's.
@@ -71,11 +71,11 @@ impl<'a> Child<'a> {
             std::fs::read_dir(folder).at(folder.display())?;
             command.current_dir(folder);
         }
-        let mut process = guard.spawn(&mut command)?;
+        let mut system = guard.spawn(&mut command)?;
         let (sender, lines) = sync_channel(64);
-        let output = process.stdout.take().map(LineReader::new);
-        let child =
-            Self { process, lines, received: (0, 0), heard_at: Instant::now(), guard, stop };
+        let output = system.stdout.take().map(LineReader::new);
+        let process =
+            Self { system, lines, received: (0, 0), heard_at: Instant::now(), guard, stop };
         std::thread::Builder::new().spawn(move || {
             let Some(mut output) = output else { return };
             while let Ok(Some((line, _))) = output.next() {
@@ -84,14 +84,14 @@ impl<'a> Child<'a> {
                 }
             }
         })?;
-        Ok(child)
+        Ok(process)
     }
 
     /// Sends lines, each with its end.
     pub(super) fn send(&mut self, lines: &str) -> Result<(), Fault> {
-        log::debug!("to {}: {}", self.process.id(), lines.trim_end());
+        log::debug!("to {}: {}", self.system.id(), lines.trim_end());
         self.received = (0, 0);
-        self.process
+        self.system
             .stdin
             .as_mut()
             .and_then(|input| input.write_all(lines.as_bytes()).ok())
@@ -107,7 +107,7 @@ impl<'a> Child<'a> {
                 Ok(Some((line, arrived)))
                     if self.received.0 < MOST_LINES && self.received.1 < MOST_BYTES =>
                 {
-                    log::debug!("from {}: {line}", self.process.id());
+                    log::debug!("from {}: {line}", self.system.id());
                     (self.received, self.heard_at) =
                         ((self.received.0 + 1, self.received.1 + line.len()), arrived);
                     return Ok(line);
@@ -124,14 +124,14 @@ impl<'a> Child<'a> {
     pub(super) fn dismiss(mut self) {
         let deadline = Instant::now() + Duration::from_millis(500);
         if self.send("quit\n").is_ok() {
-            self.process.stdin.take();
+            self.system.stdin.take();
             while self.receive(deadline).is_ok() {}
         }
     }
 }
 
-impl Drop for Child<'_> {
+impl Drop for Process<'_> {
     fn drop(&mut self) {
-        self.guard.end(&mut self.process);
+        self.guard.end(&mut self.system);
     }
 }

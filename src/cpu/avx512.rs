@@ -1,0 +1,289 @@
+//! The AVX-512 kernel. One board stays in AVX2's four lanes, where the compiler merges the logic
+//! into three-way instructions. Siblings and the network's layers take the full width.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::avx2::splat;
+use super::brood::{Brood, CORNERS, Child};
+use super::lines::{CROSSINGS, INNER_COLUMNS, LINE_FLIPS, RAYS, STEPS, table};
+use super::{
+    Avx2, DENSE_INPUTS, DenseWeights, Floats, HIDDEN_SHIFT, Kernel, Lanes, ROW_WIDTH, Row, Units,
+};
+
+/// Proof that the processor has the features named on [`with_features`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx512(Avx2);
+
+impl Avx512 {
+    /// Ice Lake, Zen 4 and later. The earlier processors with AVX-512 slow down for wide vectors.
+    pub(crate) fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512cd")
+            && is_x86_feature_detected!("avx512vnni")
+            && is_x86_feature_detected!("avx512vbmi2")
+            && is_x86_feature_detected!("avx512vpopcntdq");
+        Avx2::detect().filter(|_| present).map(Self)
+    }
+}
+
+#[inline(always)]
+fn wide(word: u64) -> __m512i {
+    cast([word; 8])
+}
+
+impl Avx512 {
+    /// Fills one half of `brood`, with a child to a lane, and returns their weighted replies.
+    #[inline(always)]
+    fn breed_eight(
+        self,
+        mover: u64,
+        opponent: u64,
+        squares: __m128i,
+        brood: &mut Brood,
+        half: usize,
+    ) -> __m128i {
+        // SAFETY: `self` proves that AVX-512 is present.
+        unsafe {
+            let squares = _mm512_cvtepu8_epi64(squares);
+            let flips = self.flips_in_lanes(mover, opponent, squares);
+            let changed = _mm512_or_si512(flips, _mm512_sllv_epi64(wide(1), squares));
+            let moves = self.moves_in_lanes(
+                _mm512_xor_si512(wide(opponent), flips),
+                _mm512_xor_si512(wide(mover), changed),
+            );
+            brood.flips.as_chunks_mut::<8>().0[half] = cast(flips);
+            brood.moves.as_chunks_mut::<8>().0[half] = cast(moves);
+            let corners = _mm512_popcnt_epi64(_mm512_and_si512(moves, wide(CORNERS)));
+            _mm512_cvtepi64_epi16(_mm512_add_epi64(_mm512_popcnt_epi64(moves), corners))
+        }
+    }
+
+    /// As [`Kernel::flips`], with a square to a lane. A ray may wrap, but only past its first stop.
+    #[inline(always)]
+    fn flips_in_lanes(self, mover: u64, opponent: u64, squares: __m512i) -> __m512i {
+        let (own, mut flips) = (wide(mover), wide(0));
+        // SAFETY: `self` proves that AVX-512 is present.
+        unsafe {
+            let from_top = _mm512_xor_si512(squares, wide(63));
+            for step in STEPS {
+                let other = wide(if step == 8 { opponent } else { opponent & INNER_COLUMNS });
+                let ray = (1..8).fold(0u64, |ray, distance| ray | 1 << (step * distance));
+
+                let rising = _mm512_sllv_epi64(wide(ray), squares);
+                let stops = _mm512_andnot_si512(other, rising);
+                let borrowed = _mm512_xor_si512(stops, _mm512_add_epi64(stops, wide(!0)));
+                let up = _mm512_and_si512(borrowed, rising);
+
+                let falling = _mm512_srlv_epi64(wide(ray.reverse_bits()), from_top);
+                let distance = _mm512_lzcnt_epi64(_mm512_andnot_si512(other, falling));
+                let down = _mm512_andnot_si512(_mm512_srlv_epi64(wide(!0 >> 1), distance), falling);
+
+                for with_end in [up, down] {
+                    let closed = _mm512_test_epi64_mask(with_end, own);
+                    flips = _mm512_mask_ternarylogic_epi64::<0xf8>(flips, closed, with_end, other);
+                }
+            }
+        }
+        flips
+    }
+
+    /// As [`Kernel::moves`], with a board to a lane.
+    #[inline(always)]
+    fn moves_in_lanes(self, own: __m512i, other: __m512i) -> __m512i {
+        // SAFETY: `self` proves that AVX-512 is present.
+        unsafe {
+            let inner = _mm512_and_si512(other, wide(INNER_COLUMNS));
+            // Along a row, a carry crosses the whole run at once.
+            let mut ends =
+                _mm512_add_epi64(inner, _mm512_and_si512(inner, _mm512_add_epi64(own, own)));
+            for step in STEPS {
+                let flippable = if step == 8 { other } else { inner };
+                let (one, two) = (wide(step.into()), wide((2 * step).into()));
+                let above = _mm512_and_si512(flippable, _mm512_sllv_epi64(flippable, one));
+                let below = _mm512_srlv_epi64(above, one);
+                let mut up = _mm512_and_si512(flippable, _mm512_sllv_epi64(own, one));
+                let mut down = _mm512_and_si512(flippable, _mm512_srlv_epi64(own, one));
+                for (distance, rising, falling) in
+                    [(one, flippable, flippable), (two, above, below), (two, above, below)]
+                {
+                    up = _mm512_or_si512(
+                        up,
+                        _mm512_and_si512(rising, _mm512_sllv_epi64(up, distance)),
+                    );
+                    down = _mm512_or_si512(
+                        down,
+                        _mm512_and_si512(falling, _mm512_srlv_epi64(down, distance)),
+                    );
+                }
+                if step != 1 {
+                    ends = _mm512_or_si512(ends, _mm512_sllv_epi64(up, one));
+                }
+                ends = _mm512_or_si512(ends, _mm512_srlv_epi64(down, one));
+            }
+            _mm512_andnot_si512(_mm512_or_si512(own, other), ends)
+        }
+    }
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+#[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512cd,avx512vnni")]
+#[target_feature(enable = "avx512vbmi2,avx512vpopcntdq")]
+#[inline(never)]
+fn with_features<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+impl Kernel for Avx512 {
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        // SAFETY: `self` proves that the features are present.
+        unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    fn moves(self, mover: u64, opponent: u64) -> u64 {
+        self.0.moves(mover, opponent)
+    }
+
+    #[inline(always)]
+    fn flips(self, mover: u64, opponent: u64, square: u8) -> u64 {
+        let rays = &RAYS[usize::from(square & 63)];
+        let (rising, falling) = (cast(rays.rising), cast(rays.falling));
+        let (own, other) = (splat(mover), splat(opponent));
+        // SAFETY: `self` proves that AVX-512 is present.
+        let flips = unsafe {
+            // Falling: the highest square that is not the opponent's must be ours.
+            let distance = _mm256_lzcnt_epi64(_mm256_andnot_si256(other, falling));
+            let anchor = _mm256_and_si256(_mm256_srlv_epi64(splat(1 << 63), distance), own);
+            let from_anchor = _mm256_sub_epi64(splat(0), anchor);
+            let down = _mm256_and_si256(_mm256_xor_si256(from_anchor, anchor), falling);
+
+            // Rising: a borrow runs up to the lowest such square.
+            let stops = _mm256_andnot_si256(other, rising);
+            let borrowed = _mm256_xor_si256(stops, _mm256_add_epi64(stops, splat(!0)));
+            let with_end = _mm256_and_si256(borrowed, rising);
+            let closed = _mm256_test_epi64_mask(with_end, own);
+            // `down | (with_end & other)`
+            _mm256_mask_ternarylogic_epi64::<0xf8>(down, closed, with_end, other)
+        };
+        self.0.or_lanes(flips)
+    }
+
+    #[inline(always)]
+    fn last_flips(self, mover: u64, square: u8) -> i32 {
+        let crossing = &CROSSINGS[usize::from(square & 63)];
+        let mut flips = 0;
+        for line in 0..4 {
+            // SAFETY: `self` proves that BMI2 is present. With AVX-512, PEXT is always fast.
+            let discs = unsafe { _pext_u64(mover, crossing.squares[line]) } as u8;
+            flips += LINE_FLIPS[usize::from(crossing.places[line] & 7)][usize::from(discs)];
+        }
+        flips.into()
+    }
+
+    #[inline(always)]
+    fn lowest_from(self, keys: &Lanes, floor: u16) -> u16 {
+        self.0.lowest_from(keys, floor)
+    }
+
+    #[inline(always)]
+    fn breed(self, mover: u64, opponent: u64, moves: u64, brood: &mut Brood) {
+        const SQUARES: [u8; 64] = table!(64, |square| square as u8);
+        const INDICES: Lanes = table!(16, |index| (index as u16) << Child::INDEX_SHIFT);
+        let count = moves.count_ones();
+        // SAFETY: `self` proves that AVX-512 is present.
+        unsafe {
+            let squares = _mm512_castsi512_si128(_mm512_maskz_compress_epi8(moves, cast(SQUARES)));
+            let mut replies = [_mm_setzero_si128(); 2];
+            replies[0] = self.breed_eight(mover, opponent, squares, brood, 0);
+            if count > 8 {
+                replies[1] =
+                    self.breed_eight(mover, opponent, _mm_srli_si128::<8>(squares), brood, 1);
+            }
+            let names = _mm256_or_si256(_mm256_cvtepu8_epi16(squares), cast(INDICES));
+            let (present, counts) = (
+                ((1u32 << count) - 1) as u16,
+                _mm256_slli_epi16::<{ Child::REPLIES_SHIFT }>(cast(replies)),
+            );
+            brood.keys = cast(_mm256_mask_add_epi16(splat(!0), present, counts, names));
+        }
+    }
+
+    #[inline(always)]
+    fn full_lines(self, occupied: u64) -> [u64; 4] {
+        self.0.full_lines(occupied)
+    }
+
+    #[inline(always)]
+    fn accumulate<'a>(
+        self,
+        bias: &[i16; ROW_WIDTH],
+        count: usize,
+        row: impl Fn(usize) -> &'a Row,
+    ) -> [u8; ROW_WIDTH] {
+        let mut sums = cast(*bias);
+        // SAFETY: `self` proves that AVX-512 is present.
+        unsafe {
+            for index in 0..count {
+                sums = _mm512_add_epi16(sums, _mm512_cvtepi8_epi16(cast(*row(index))));
+            }
+            cast(_mm512_cvtusepi16_epi8(_mm512_max_epi16(sums, _mm512_setzero_si512())))
+        }
+    }
+
+    #[inline(always)]
+    fn dense(self, inputs: &[u8; DENSE_INPUTS], weights: &DenseWeights) -> Units {
+        // Through memory, each broadcast is a plain load and leaves the shuffle port free.
+        let inputs = std::hint::black_box(inputs).as_chunks::<4>().0;
+        // SAFETY: `self` proves that AVX-512 is present.
+        unsafe {
+            // Four sums, so that no product waits for the one before it.
+            let mut sums = [_mm512_setzero_si512(); 4];
+            for at in 0..DENSE_INPUTS / 4 {
+                let inputs = _mm512_set1_epi32(i32::from_le_bytes(inputs[at]));
+                sums[at % 4] = _mm512_dpbusd_epi32(sums[at % 4], inputs, cast(weights[at]));
+            }
+            let [a, b, c, d] = sums;
+            cast(_mm512_add_epi32(_mm512_add_epi32(a, b), _mm512_add_epi32(c, d)))
+        }
+    }
+
+    #[inline(always)]
+    fn weigh(self, sums: Units, biases: [&Units; 3], weights: &Units) -> i32 {
+        // SAFETY: `self` proves that AVX-512 is present.
+        unsafe {
+            let mut sums = cast(sums);
+            for biases in biases {
+                sums = _mm512_add_epi32(sums, cast(*biases));
+            }
+            let active = _mm512_mask_max_epi32(sums, !1, sums, _mm512_setzero_si512());
+            let active = _mm512_srai_epi32::<{ HIDDEN_SHIFT as u32 }>(active);
+            _mm512_reduce_add_epi32(_mm512_mullo_epi32(active, cast(*weights)))
+        }
+    }
+
+    #[inline(always)]
+    fn add(self, a: Lanes, b: Lanes) -> Lanes {
+        self.0.add(a, b)
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: Lanes, b: Lanes) -> Lanes {
+        self.0.subtract(a, b)
+    }
+
+    #[inline(always)]
+    fn multiply_add(self, sum: Floats, a: Floats, b: Floats) -> Floats {
+        self.0.multiply_add(sum, a, b)
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, place: &T) {
+        self.0.prefetch(place);
+    }
+}

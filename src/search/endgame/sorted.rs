@@ -1,0 +1,153 @@
+//! Seven to eleven empties: the tier that orders its moves by fitted terms, and has a cache.
+
+use super::tiers::{prefer, reply};
+use super::{NO_SCORE, Solver, lone_squares, odd_quadrants};
+use crate::cpu::{Brood, Child, Kernel, enter};
+use crate::eval::ordering::{Outline, SORTED_FROM, Traits, reply_slack};
+use crate::rules::{Board, CORNERS, Score, Square, Squares};
+
+/// The fewest empties at which the children are looked up before any is searched.
+const TRANSPOSITIONS_FROM: u32 = 10;
+/// A node that trails its bound by this much is likely to need all its moves, in whatever order.
+const HOPELESS: i32 = 8 * Score::DISC;
+
+/// The best score, and the move that gave a cutoff.
+type Outcome = (i32, Option<Square>);
+
+/// The moves that have been rated and not yet tried.
+#[repr(C, align(32))]
+struct Rated {
+    /// By each child's index: its priority, or `i16::MIN`.
+    priorities: [i16; 16],
+    /// By how much each is expected to beat the bound, in score units.
+    leads: [i16; 16],
+    children: [Child; 16],
+}
+
+impl<K: Kernel> Solver<'_, K> {
+    /// `lead` is a guess at how far the value lies above `alpha`, in score units.
+    pub(super) fn solve_sorted(&mut self, board: Board, alpha: i32, lead: i32, moves: u64) -> i32 {
+        enter!(self.kernel, {
+            self.nodes += 1;
+            if moves == 0 {
+                return match board.passed().moves_with(self.kernel) {
+                    0 => board.final_margin(),
+                    replies => -self.solve_sorted(board.passed(), reply(alpha), -lead, replies),
+                };
+            }
+            let is_cached = board.empties() > SORTED_FROM;
+            if is_cached && let Some(score) = self.cache.cutoff(board, alpha) {
+                return score;
+            }
+            if let Some(score) = self.stability_cutoff(board, alpha) {
+                return score;
+            }
+            let (score, square) = if lead < -HOPELESS {
+                self.try_unsorted(board, alpha, lead, moves)
+            } else {
+                self.try_in_order(board, alpha, lead, moves)
+            };
+            if is_cached {
+                let bounds = if score > alpha { (score, 64) } else { (-64, score) };
+                self.cache.store(board, bounds, square);
+            }
+            score
+        })
+    }
+
+    #[inline(always)]
+    fn try_unsorted(&mut self, board: Board, alpha: i32, lead: i32, mut moves: u64) -> Outcome {
+        let (mut best, odd) = (NO_SCORE, odd_quadrants(board));
+        while moves != 0 {
+            let square = Square::first(prefer(prefer(moves, CORNERS), odd));
+            moves ^= square.bit();
+            let child = board.after(square, board.flips_with(self.kernel, square));
+            self.kernel.prefetch(self.cache.slot(child));
+            let score = self.try_move(child, alpha, lead, child.moves_with(self.kernel));
+            if score > alpha {
+                return (score, Some(square));
+            }
+            best = best.max(score);
+        }
+        (best, None)
+    }
+
+    /// Rates the moves that allow few replies, and tries them by priority; then the others.
+    #[inline(always)]
+    fn try_in_order(&mut self, board: Board, alpha: i32, lead: i32, moves: u64) -> Outcome {
+        let kernel = self.kernel;
+        let mut brood = Brood::EMPTY;
+        kernel.breed(board.mover, board.opponent, moves, &mut brood);
+        if let Some(outcome) = self.transposition_cutoff(board, alpha, moves, &brood) {
+            return outcome;
+        }
+        let (terms, outline) = (self.ordering.at(board.empties()), Outline::of(kernel, board));
+        let (odd, lone) = (odd_quadrants(board), lone_squares(board));
+        let mut rated =
+            Rated { priorities: [i16::MIN; 16], leads: [0; 16], children: [Child::NONE; 16] };
+        let (mut next, mut highest) = (brood.first(kernel), i32::MIN);
+        let most = (next.replies() + reply_slack(lead)).min(Child::NONE.replies() - 1);
+        while next.replies() <= most {
+            let (index, square) = (next.index(), Square::first(next.bit()));
+            let flips = brood.flips[index];
+            let traits = Traits::of(board.after(square, flips), square, next.replies(), odd, lone);
+            let rating = terms.rate(&outline.entries_after(kernel, square, flips), traits);
+            let lead = rating.estimate() - alpha * Score::DISC;
+            let priority = (terms.priority(rating, lead) as i16).max(i16::MIN + 1);
+            (rated.priorities[index], rated.leads[index], rated.children[index]) =
+                (priority, lead as i16, next);
+            highest = highest.max(i32::from(priority) << 4 | index as i32);
+            next = brood.after(kernel, next);
+        }
+        let (mut child, mut best) = (rated.children[highest as usize % 16], NO_SCORE);
+        while child != Child::NONE {
+            let (index, square) = (child.index(), Square::first(child.bit()));
+            let after = board.after(square, brood.flips[index]);
+            let score = self.try_move(after, alpha, rated.leads[index].into(), brood.moves[index]);
+            if score > alpha {
+                return (score, Some(square));
+            }
+            best = best.max(score);
+            child = rated.next_after(index);
+            if child == Child::NONE && next != Child::NONE {
+                (child, next) = (next, brood.after(kernel, next));
+            }
+        }
+        (best, None)
+    }
+
+    /// Looks for a child that the cache already shows to be good enough.
+    #[inline(always)]
+    fn transposition_cutoff(
+        &self,
+        board: Board,
+        alpha: i32,
+        moves: u64,
+        brood: &Brood,
+    ) -> Option<Outcome> {
+        if board.empties() < TRANSPOSITIONS_FROM {
+            return None;
+        }
+        for (square, &flips) in Squares(moves).zip(&brood.flips) {
+            if let Some(entry) = self.cache.probe(board.after(square, flips))
+                && -i32::from(entry.upper) > alpha
+            {
+                return Some((-i32::from(entry.upper), Some(square)));
+            }
+        }
+        None
+    }
+}
+
+impl Rated {
+    /// Strikes out the child at `tried`, and returns the best one left, if any.
+    #[inline(always)]
+    fn next_after(&mut self, tried: usize) -> Child {
+        (self.priorities[tried], self.children[tried]) = (i16::MIN, Child::NONE);
+        let mut highest = i32::MIN;
+        for index in 0..16 {
+            highest = highest.max(i32::from(self.priorities[index]) << 4 | index as i32);
+        }
+        self.children[highest as usize % 16]
+    }
+}

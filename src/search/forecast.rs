@@ -1,0 +1,135 @@
+//! Chooses between the likeliest moves of a large proof by looking ahead at what each would cost.
+//!
+//! To prove a move is to answer every reply. So its cost is the sum, over the replies, of the cost
+//! of the likeliest answer, and those parts are predicted better than the whole.
+
+use super::node::Node;
+use super::order::{Candidate, Scrutiny, sort};
+use super::worker::Worker;
+use crate::cpu::{Kernel, enter};
+use crate::eval::Features;
+use crate::eval::ordering::E_FOLD;
+use crate::rules::Score;
+
+/// The fewest empties at which a forecast saves more than it costs.
+const FORECAST_FROM: u32 = 15;
+/// From this many empties, each answer gets a forecast of its own.
+const NESTED_FROM: u32 = 20;
+const MOST_CONTENDERS: usize = 4;
+/// How far behind the first a contender may be in priority, and how much more for each further empty.
+const GAP: i32 = 70;
+const GAP_PER_EMPTY: i32 = 20;
+/// A node whose first move trails the bound by this much is likely to need all its moves anyway.
+const UNLIKELY: i32 = 2 * Score::DISC;
+/// What a move that forces a pass is taken to save.
+const PASS_SAVING: i32 = 3 * E_FOLD / 4;
+
+/// A forecast counts for five eighths, and the direct prediction for the rest.
+#[inline(always)]
+fn blend(direct: i32, forecast: i32) -> i32 {
+    direct + (forecast - direct) * 5 / 8
+}
+
+impl<K: Kernel> Worker<'_, K> {
+    /// Reorders the first few of the sorted `candidates`.
+    #[inline(always)]
+    pub(super) fn look_ahead(
+        &mut self,
+        node: &Node,
+        features: &Features,
+        candidates: &mut [Candidate],
+    ) {
+        let first = candidates[0];
+        if node.depth < FORECAST_FROM || first.estimate < node.alpha - UNLIKELY {
+            return;
+        }
+        let gap = GAP + GAP_PER_EMPTY * (node.depth - FORECAST_FROM) as i32;
+        let is_close = |candidate: &&Candidate| candidate.priority > first.priority - gap;
+        let contenders = candidates.iter().take(MOST_CONTENDERS).take_while(is_close).count();
+        if contenders > 1 {
+            for candidate in &mut candidates[..contenders] {
+                let log_cost = self.forecast(node, features, candidate, node.depth >= NESTED_FROM);
+                candidate.priority = blend(candidate.priority, -log_cost);
+            }
+            sort(&mut candidates[..contenders]);
+        }
+    }
+
+    /// The logarithm, in [`E_FOLD`]s, of the nodes that it will take to prove `candidate`.
+    fn forecast(
+        &mut self,
+        node: &Node,
+        features: &Features,
+        candidate: &Candidate,
+        nested: bool,
+    ) -> i32 {
+        enter!(self.kernel, {
+            let (kernel, table) = (self.kernel, self.shared.table);
+            let child = candidate.child(node.board);
+            let features = features.after(kernel, candidate.square, candidate.flips);
+            let replies = self.candidates(child, child.moves_with(kernel));
+            if replies.is_empty() {
+                return candidate.log_cost - PASS_SAVING;
+            }
+            for reply in &replies {
+                table.prefetch(kernel, reply.child(child));
+            }
+            let mut nodes = 1.0;
+            for reply in &replies {
+                let next = Node { board: reply.child(child), depth: node.depth - 2, ..*node };
+                let known = table.probe(next.board);
+                if known
+                    .is_some_and(|known| known.bounds(next.depth, node.selectivity).0 > node.alpha)
+                {
+                    continue;
+                }
+                let features = features.after(kernel, reply.square, reply.flips);
+                let log_cost = self.answer_cost(&next, &features, nested);
+                nodes += exp(log_cost.unwrap_or(candidate.log_cost));
+            }
+            ln(nodes)
+        })
+    }
+
+    /// As [`Self::forecast`], for the likeliest move of `node`, if it has one.
+    #[inline(always)]
+    fn answer_cost(&mut self, node: &Node, features: &Features, nested: bool) -> Option<i32> {
+        let mut answers = self.candidates(node.board, node.board.moves_with(self.kernel));
+        self.rate_for_proof(node, features, &mut answers, Scrutiny { is_thinned: true, depth: 0 })
+            .ok()?;
+        let answer = answers.iter().max_by_key(|answer| answer.priority)?;
+        Some(match nested {
+            true => blend(answer.log_cost, self.forecast(node, features, answer, false)),
+            false => answer.log_cost,
+        })
+    }
+}
+
+// The system's `exp` and `ln` differ between platforms, and so would the node counts. The bits of
+// a float are close enough to its logarithm.
+const BITS_PER_STEP: i32 = (std::f32::consts::LOG2_E * (1 << 23) as f32) as i32 / E_FOLD;
+const ONE: i32 = 1f32.to_bits() as i32;
+
+#[inline(always)]
+fn exp(log_cost: i32) -> f32 {
+    f32::from_bits((ONE + log_cost.clamp(0, 64 * E_FOLD) * BITS_PER_STEP) as u32)
+}
+
+#[inline(always)]
+fn ln(nodes: f32) -> i32 {
+    (nodes.to_bits() as i32 - ONE) / BITS_PER_STEP
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exp_is_close_and_ln_undoes_it() {
+        for log_cost in 0..30 * E_FOLD {
+            let ratio = exp(log_cost) / (log_cost as f32 / E_FOLD as f32).exp();
+            assert!((0.99..1.07).contains(&ratio), "{log_cost}: {ratio}");
+            assert_eq!(ln(exp(log_cost)), log_cost);
+        }
+    }
+}

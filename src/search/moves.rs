@@ -1,0 +1,108 @@
+//! The loop over the moves of a node: windows, late-move reductions and searches repeated.
+
+use super::Selectivity;
+use super::node::{Best, Kind, Node};
+use super::order::Candidate;
+use super::worker::{Aborted, Worker};
+use crate::cpu::Kernel;
+use crate::eval::Features;
+use crate::rules::{Score, Square};
+use crate::sync::locked;
+
+/// For each ply of reduction, the least depth of the node and the least rank of the move.
+const REDUCTIONS: [(u32, usize); 2] = [(4, 2), (6, 3)];
+
+impl<K: Kernel> Worker<'_, K> {
+    /// Tries the hinted move, then the others in order, sharing them out once that is worthwhile.
+    #[inline(always)]
+    pub(super) fn search_moves(
+        &mut self,
+        node: &Node,
+        features: &Features,
+        candidates: &mut [Candidate],
+        hint: Option<Square>,
+    ) -> Result<Best, Aborted> {
+        let hinted = candidates.iter().position(|candidate| Some(candidate.square) == hint);
+        candidates.swap(0, hinted.unwrap_or(0));
+        candidates.iter_mut().for_each(|candidate| candidate.estimate = node.guess);
+        let mut best = Best::leaf(-Score::INFINITE.0);
+        for rank in 0..candidates.len() {
+            let alpha = node.alpha.max(best.score);
+            if rank == usize::from(hinted.is_some()) {
+                self.order(&Node { alpha, ..*node }, features, &mut candidates[rank..])?;
+            }
+            if self.should_split(node, candidates, rank) {
+                return self.split(node, features, candidates, rank, best);
+            }
+            let found = self.search_move(node, features, &candidates[rank], rank, || alpha)?;
+            if self.improve(node, &mut best, found) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Takes `found` if it is better, and tells whether that gives a cutoff.
+    #[inline(always)]
+    pub(super) fn improve(&self, node: &Node, best: &mut Best, found: Best) -> bool {
+        if found.score > best.score {
+            if node.kind == Kind::Root && found.score > node.alpha {
+                *locked(&self.shared.root_best.0) = Some(found.clone());
+            }
+            *best = found;
+        }
+        best.score >= node.beta
+    }
+
+    /// Searches one move. Other threads may raise `alpha` in the meantime.
+    #[inline(always)]
+    pub(super) fn search_move(
+        &mut self,
+        node: &Node,
+        features: &Features,
+        candidate: &Candidate,
+        rank: usize,
+        alpha: impl Fn() -> i32,
+    ) -> Result<Best, Aborted> {
+        let child = Node {
+            board: candidate.child(node.board),
+            depth: node.depth - 1,
+            guess: -candidate.estimate,
+            ..*node
+        };
+        let features = features.after(self.kernel, candidate.square, candidate.flips);
+        if rank > 0 || node.kind == Kind::Scout {
+            let bound = alpha();
+            let test = child.scout(-bound - 1);
+            let reduction = reduction(node, candidate, rank);
+            let mut score =
+                -self.scout(Node { depth: test.depth - reduction, ..test }, &features)?;
+            if score > bound && reduction > 0 {
+                score = -self.scout(test, &features)?;
+            }
+            if score <= bound || score >= node.beta {
+                return Ok(Best { square: Some(candidate.square), ..Best::leaf(score) });
+            }
+        }
+        // A cutoff elsewhere can push alpha past beta; the result is then discarded.
+        let open = Node {
+            alpha: -node.beta,
+            beta: -alpha().min(node.beta - 1),
+            kind: Kind::Principal,
+            ..child
+        };
+        Ok(self.principal(open, &features)?.reached_by(candidate.square))
+    }
+}
+
+/// Late moves of a selective midgame search are first tried less deeply.
+#[inline(always)]
+fn reduction(node: &Node, candidate: &Candidate, rank: usize) -> u32 {
+    if node.selectivity == Selectivity::NONE
+        || node.reaches_end()
+        || candidate.estimate > node.alpha
+    {
+        return 0;
+    }
+    REDUCTIONS.iter().filter(|&&(depth, late)| node.depth >= depth && rank >= late).count() as u32
+}
