@@ -13,7 +13,7 @@ pub struct Clock {
 }
 
 /// Kept back for the whole game, against a busy machine or a slow pipe.
-const RESERVE_SECONDS: f64 = 0.04;
+const RESERVE_SECONDS: f64 = 0.06;
 /// Kept back for each move still to be sent.
 const OVERHEAD_SECONDS: f64 = 0.001;
 /// A typical solve takes one second at this many empties on one thread, and e times as long for

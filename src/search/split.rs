@@ -19,10 +19,13 @@ use crate::rules::Score;
 use crate::sync::locked;
 
 /// The least depth at which a node is shared, in the midgame and in the endgame.
-const SHARED_FROM: [u32; 2] = [6, 14];
+const SHARED_FROM: [u32; 2] = [6, 13];
 /// One of the first few moves, if it trails the bound by less than this, may well cut.
 const PROMISING_RANKS: usize = 3;
 const PROMISING_WITHIN: i32 = 2 * Score::DISC;
+
+/// A proof's node that trails its bound by this much need not wait for its first move.
+const DOOMED: i32 = 4 * Score::DISC;
 
 pub(super) fn is_deep(depth: u32, reaches_end: bool) -> bool {
     depth >= SHARED_FROM[usize::from(reaches_end)]
@@ -105,14 +108,16 @@ fn idle(rounds: &mut u32) {
 impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     pub(super) fn should_split(&self, node: &Node, candidates: &[Candidate], rank: usize) -> bool {
-        if !self.shared.offers.open.load(Relaxed) || rank == 0 || rank + 1 >= candidates.len() {
+        if !self.shared.offers.open.load(Relaxed) || rank + 1 >= candidates.len() {
             return false;
         }
+        let is_doomed =
+            node.kind == Kind::Scout && node.reaches_end() && node.guess < node.alpha - DOOMED;
         // While the next move may well cut, work on those after it is likely to be wasted.
         let promising = node.kind == Kind::Scout
             && rank < PROMISING_RANKS
             && candidates[rank].estimate > node.alpha - PROMISING_WITHIN;
-        is_deep(node.depth, node.reaches_end()) && !promising
+        is_deep(node.depth, node.reaches_end()) && !promising && (rank > 0 || is_doomed)
     }
 
     /// Searches the moves from `rank` on, with whatever help there is.
