@@ -60,7 +60,7 @@ pub(crate) fn walk(
             let chance = THINNING.powi(board.empties().saturating_sub(ALWAYS_UP_TO) as i32);
             if board.empties() <= most_empties && rng.f64() < chance {
                 let attempts = measure(searcher, board, alpha, &ratings, rng);
-                bytes.extend(bytemuck::cast_slice(&attempts));
+                bytes.extend_from_slice(bytemuck::cast_slice(&attempts));
             }
             ratings.first().map(|rating| rating.square)
         } else {
