@@ -45,8 +45,9 @@ fn plan(empties: u32, limits: &Limits) -> Vec<Pass> {
         passes
             .extend((2..=empties.saturating_sub(10).min(empties / 2 + 2)).step_by(2).map(midgame));
         match empties {
-            ..15 => &[],
-            15..21 => &[1.2],
+            ..14 => &[],
+            14..17 => &[0.9],
+            17..21 => &[1.2],
             21..25 => &[1.2, 2.2],
             _ => &[1.1, 1.8, 2.6],
         }

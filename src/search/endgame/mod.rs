@@ -6,7 +6,7 @@
 //!
 //! | Empties | Order | Memory |
 //! |---|---|---|
-//! | 7 to 11 | fitted ([`crate::eval::ordering`]), unless expected to fail | from 8, the thread's [`Cache`] |
+//! | 7 to 11 | fitted ([`crate::eval::ordering`]), unless expected to fail | the thread's [`Cache`] |
 //! | 5 and 6, and 7 if expected to fail | lone squares, odd quadrants, corners | none |
 //! | 1 to 4 | lone squares, odd quadrants; unrolled | none |
 

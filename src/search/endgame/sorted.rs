@@ -3,11 +3,11 @@
 use super::tiers::{prefer, reply};
 use super::{NO_SCORE, Solver, lone_squares, odd_quadrants};
 use crate::cpu::{Brood, Child, Kernel, enter};
-use crate::eval::ordering::{Outline, SORTED_FROM, Traits, reply_slack};
+use crate::eval::ordering::{Outline, Traits, reply_slack};
 use crate::rules::{Board, CORNERS, Score, Square, Squares};
 
-/// The fewest empties at which the children are looked up before any is searched.
-const TRANSPOSITIONS_FROM: u32 = 10;
+/// From this many empties above the cache's least, the children are looked up before any is tried.
+const TRANSPOSITIONS_ABOVE: u32 = 2;
 /// A node that trails its bound by this much is likely to need all its moves, in whatever order.
 const HOPELESS: i32 = 8 * Score::DISC;
 
@@ -35,7 +35,7 @@ impl<K: Kernel> Solver<'_, K> {
                     replies => -self.solve_sorted(board.passed(), reply(alpha), -lead, replies),
                 };
             }
-            let is_cached = board.empties() > SORTED_FROM;
+            let is_cached = board.empties() >= self.cache.least_empties;
             if is_cached && let Some(score) = self.cache.cutoff(board, alpha) {
                 return score;
             }
@@ -125,7 +125,7 @@ impl<K: Kernel> Solver<'_, K> {
         moves: u64,
         brood: &Brood,
     ) -> Option<Outcome> {
-        if board.empties() < TRANSPOSITIONS_FROM {
+        if board.empties() < self.cache.least_empties + TRANSPOSITIONS_ABOVE {
             return None;
         }
         for (square, &flips) in Squares(moves).zip(&brood.flips) {
