@@ -59,6 +59,9 @@ def main() -> None:
     parser.add_argument(
         "--edax-hash", type=int, nargs="+", default=[22], help="bits; the best counts"
     )
+    parser.add_argument(
+        "--rounds", type=int, default=1, help="take turns this often; the best counts"
+    )
     args = parser.parse_args()
 
     print("| Problems | Threads | Edax -h | Edax s | Edax nodes ", end="")
@@ -66,12 +69,14 @@ def main() -> None:
     print("|---" + "|--:" * 7 + "|", flush=True)
     for problems in args.problems:
         for threads in args.threads:
-            runs = {
-                bits: run_edax(args.edax.resolve(), problems, threads, bits)
-                for bits in args.edax_hash
-            }
-            bits, edax = min(runs.items(), key=lambda run: run[1].seconds)
-            ours = run_outflank(args.outflank, problems, threads, args.hash)
+            theirs, own = [], []
+            for _ in range(max(args.rounds, 1)):
+                for bits in args.edax_hash:
+                    run = run_edax(args.edax.resolve(), problems, threads, bits)
+                    theirs.append((bits, run))
+                own.append(run_outflank(args.outflank, problems, threads, args.hash))
+            bits, edax = min(theirs, key=lambda run: run[1].seconds)
+            ours = min(own, key=lambda run: run.seconds)
             if ours.scores != edax.scores:
                 sys.exit(f"The engines disagree about a score in {problems}")
             cells = [problems.stem, str(threads), str(bits)]
