@@ -94,6 +94,9 @@ enum Step {
         /// The highest learning rate
         #[arg(long, default_value_t = 0.02, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
         rate: f64,
+        /// The pull of weights towards zero, against overfitting. More games need less
+        #[arg(long, default_value_t = 0.07, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
+        decay: f64,
         /// How much a label leans on later scores of its game, from 0 to 1
         #[arg(long, default_value_t = LAMBDA, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
         lambda: f64,
@@ -231,10 +234,10 @@ pub(super) fn run(args: TrainArgs) -> Result<()> {
                 },
             )
         }
-        Step::Fit { files, fresh, epochs, rate, lambda } => {
-            Setup::pool(setup.threads)?.install(|| {
-                let settings =
-                    fit::Settings { epochs, rate: rate as f32, lambda: lambda as f32, seed };
+        Step::Fit { files, fresh, epochs, rate, decay, lambda } => Setup::pool(setup.threads)?
+            .install(|| {
+                let [rate, decay, lambda] = [rate, decay, lambda].map(|value| value as f32);
+                let settings = fit::Settings { epochs, rate, decay, lambda, seed };
                 let data = fit::Dataset::load(&files.data, &settings)?;
                 log::info!("fitting {} positions", data.positions());
                 let start = if fresh {
@@ -250,8 +253,7 @@ pub(super) fn run(args: TrainArgs) -> Result<()> {
                     &files.out,
                     &progress::bar("fitting"),
                 )
-            })
-        }
+            }),
         Step::Quantise { model, out } => {
             Weights { network: quantise::quantise(&Model::load(&model)?)?, ..own_weights()? }
                 .save(&out)

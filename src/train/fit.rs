@@ -27,8 +27,6 @@ const BATCH: usize = 512;
 const HUBER_DISCS: f32 = 6.0;
 /// The heads see every position, so they learn at this fraction of the rows' rate.
 const HEAD_RATE: f32 = 0.15;
-/// Pulls each row that is used towards zero. At 0.01 the rows overfit, and at 0.3 they underfit.
-const WEIGHT_DECAY: f32 = 0.07;
 /// Keeps a row whose gradients are all tiny from taking full steps.
 const GRADIENT_FLOOR: f32 = 0.1;
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
@@ -37,6 +35,8 @@ const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
 pub(crate) struct Settings {
     pub(crate) epochs: f64,
     pub(crate) rate: f32,
+    /// Pulls each row that is used towards zero.
+    pub(crate) decay: f32,
     pub(crate) lambda: f32,
     pub(crate) seed: u64,
 }
@@ -122,7 +122,7 @@ pub(crate) fn fit(
             kernel,
             &mut model,
             data,
-            settings.seed,
+            settings,
             rate,
             &mut phases,
             &mut shapes
@@ -147,7 +147,7 @@ fn step<K: Kernel>(
     kernel: K,
     model: &mut Model,
     data: &Dataset,
-    seed: u64,
+    &Settings { seed, decay, .. }: &Settings,
     rate: f32,
     phases: &mut [PhaseWork],
     shapes: &mut [ShapeWork],
@@ -178,7 +178,7 @@ fn step<K: Kernel>(
     tasks.into_par_iter().for_each(|(shape, (rows, squares), work)| {
         enter!(kernel, {
             gather(kernel, shape, rows, phases, work);
-            update_rows(kernel, rows, squares, work, rate);
+            update_rows(kernel, rows, squares, work, rate, decay);
         });
     });
 }
@@ -281,8 +281,9 @@ fn update_rows(
     squares: &mut [[f32; 2]],
     work: &mut ShapeWork,
     rate: f32,
+    decay: f32,
 ) {
-    let keep = 1.0 - rate * WEIGHT_DECAY;
+    let keep = 1.0 - rate * decay;
     for (index, gradient) in work.used.drain(..).map(usize::from).zip(work.gradients.drain(..)) {
         work.places[index] = 0;
         let [square, weight] = &mut squares[index];
