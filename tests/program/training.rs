@@ -56,6 +56,19 @@ fn steps_repeat_on_any_threads_and_resume_after_a_kill() {
 }
 
 #[test]
+fn a_full_decay_makes_a_fit_forget() {
+    let folder = Folder::new();
+    folder.run("train selfplay --games 200 --depth 1 --exact 10 --out test.games").ok();
+    let [kept, forgotten] = ["0", "1"].map(|decay| {
+        let fit = format!("train fit test.games --epochs 40 --rate 0.05 --decay {decay}");
+        folder.run(&format!("{fit} --out {decay}.model")).ok();
+        folder.run(&format!("train quantise {decay}.model --out {decay}.w")).ok();
+        error(&folder, &format!("{decay}.w"))
+    });
+    assert!(forgotten > kept, "{forgotten} against {kept}");
+}
+
+#[test]
 fn a_generation_can_start_from_the_built_in_weights_alone() {
     let folder = Folder::new();
     for step in [
