@@ -1,48 +1,57 @@
-//! Files that survive a kill: atomic replacement, locks, and the envelope of our binary formats.
+//! Files that survive a kill or a slip of the hand: the rule for replacing one, locks, and the
+//! envelope of our binary formats.
+
+#[allow(dead_code)]
+mod destination;
+mod draft;
+pub(crate) mod stream;
+#[cfg(test)]
+mod tests;
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+
+#[allow(unused_imports)]
+pub(crate) use destination::{Destination, Kind, Signature, head, is_same};
+pub(crate) use draft::Draft;
 
 use crate::error::{At, Error, Result, bail};
 
-/// Replaces `path` with what `write` produces, or leaves it untouched.
+/// Replaces `path` with what `write` produces, whatever it held, or leaves it untouched.
 pub(crate) fn write_atomically<T>(
     path: &Path,
-    write: impl FnOnce(&mut BufWriter<&File>) -> Result<T>,
+    write: impl FnOnce(&mut Draft) -> Result<T>,
 ) -> Result<T> {
-    let replace = || {
-        let existing = fs::metadata(path).ok();
-        // A device or a pipe is written to, never replaced.
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return flushed(&File::options().write(true).open(path)?, write);
-        }
-        // Follow a link, so that it still points at the new content.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let temporary = tempfile::Builder::new()
-            .prefix(".outflank-")
-            .make_in(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))?;
-        let value = flushed(temporary.as_file(), write)?;
-        if let Some(metadata) = existing {
-            temporary.as_file().set_permissions(metadata.permissions())?;
-        }
-        temporary.as_file().sync_all()?;
-        temporary.persist(&target).map_err(|failure| failure.error)?;
-        Ok(value)
-    };
-    replace().at(path.display())
-}
-
-fn flushed<T>(file: &File, write: impl FnOnce(&mut BufWriter<&File>) -> Result<T>) -> Result<T> {
-    let mut output = BufWriter::new(file);
-    let value = write(&mut output)?;
-    output.flush()?;
-    Ok(value)
+    let mut draft = Draft::new(path)?;
+    let value = write(&mut draft).at(path.display())?;
+    draft.commit().map(|()| value)
 }
 
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically(path, |output| Ok(output.write_all(bytes)?))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// `path`, and each name that its links lead to in turn.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let next = |name: &PathBuf| Some(folder_of(name).join(fs::read_link(name).ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS)
+}
+
+/// Where the file of `path` is or will be, behind all links, even a dangling one.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| {
+        let last = links(path).last().unwrap_or_default();
+        match (fs::canonicalize(folder_of(&last)), last.file_name()) {
+            (Ok(folder), Some(name)) => folder.join(name),
+            _ => last,
+        }
+    })
 }
 
 /// Reads a whole file, refusing one of more than `limit` bytes.
@@ -68,11 +77,18 @@ pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 pub(crate) fn lock(file: &File) -> Result<()> {
     match file.try_lock() {
         Err(fs::TryLockError::WouldBlock) => bail!("another process is writing it"),
-        Err(fs::TryLockError::Error(error)) if error.kind() != std::io::ErrorKind::Unsupported => {
-            Err(error.into())
-        }
+        Err(fs::TryLockError::Error(error)) if !has_no_locks(&error) => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+fn has_no_locks(error: &io::Error) -> bool {
+    // So says NFS without its lock daemon.
+    #[cfg(unix)]
+    if rustix::io::Errno::from_io_error(error) == Some(rustix::io::Errno::NOLCK) {
+        return true;
+    }
+    error.kind() == io::ErrorKind::Unsupported
 }
 
 /// Opens a file that grows by whole entries, and locks it against a second writer.
