@@ -10,6 +10,7 @@ mod progress;
 mod referee;
 mod review;
 mod serve;
+mod signals;
 mod train;
 
 use std::ffi::OsString;
@@ -18,11 +19,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, value_parser};
 
+use self::signals::stop_on_signal;
 use crate::cpu::{AnyKernel, with_kernel};
 use crate::error::{Error, Result};
 use crate::protocol::Dialect;
 use crate::rules::{Board, perft};
-use crate::search::Stop;
 
 /// An Othello (Reversi) engine. With no subcommand it speaks GTP, NBoard's or Cassio's protocol,
 /// as the first line shows.
@@ -111,6 +112,7 @@ enum Command {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
+    signals::exit_on_panic();
     let arguments: Vec<OsString> = std::env::args_os().map(protect_board).collect();
     #[cfg(unix)]
     if arguments.get(1).is_some_and(|first| first == crate::arena::guard::SUBCOMMAND) {
@@ -228,14 +230,6 @@ fn note(text: &str) {
 
 fn complain(error: &Error) {
     note(&format!("error: {error}"));
-}
-
-/// A flag that Ctrl-C or a request to terminate sets.
-fn stop_on_signal() -> Result<Stop> {
-    let stop = Stop::new();
-    let flag = stop.clone();
-    ctrlc::set_handler(move || flag.stop()).map_err(Error::new)?;
-    Ok(stop)
 }
 
 #[cfg(test)]

@@ -1,0 +1,64 @@
+//! How the program ends early: at a signal, or at a panic on any thread.
+
+use crate::error::Result;
+use crate::search::Stop;
+
+/// A flag that Ctrl-C, a request to terminate or a hang-up sets.
+#[cfg(unix)]
+pub(super) fn stop_on_signal() -> Result<Stop> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    // A handler would undo `nohup`. Where we cannot tell, the hang-up is left as it is.
+    let heeds_hang_up = ignored_signals().is_some_and(|mask| mask >> (SIGHUP - 1) & 1 == 0);
+    let wanted = [SIGINT, SIGTERM].into_iter().chain(heeds_hang_up.then_some(SIGHUP));
+    let (mut signals, stop) = (signal_hook::iterator::Signals::new(wanted)?, Stop::new());
+    let flag = stop.clone();
+    std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| flag.stop()))?;
+    Ok(stop)
+}
+
+#[cfg(unix)]
+fn ignored_signals() -> Option<u128> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    u128::from_str_radix(mask.trim(), 16).ok()
+}
+
+/// A flag that Ctrl-C or the closing of the console sets.
+#[cfg(windows)]
+pub(super) fn stop_on_signal() -> Result<Stop> {
+    let stop = Stop::new();
+    let flag = stop.clone();
+    ctrlc::set_handler(move || flag.stop()).map_err(crate::error::Error::new)?;
+    Ok(stop)
+}
+
+/// Other threads may be waiting for input or deep in a search, and every file survives a kill.
+pub(super) fn exit_on_panic() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        super::note("error: a fault in Outflank has ended the job; please report it");
+        std::process::exit(101);
+    }));
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_panic_on_any_thread_ends_the_program_with_a_message() {
+        const AS_CHILD: &str = "OUTFLANK_TEST_PANIC";
+        if std::env::var_os(AS_CHILD).is_some() {
+            super::exit_on_panic();
+            std::thread::spawn(|| panic!("in a thread")).join().ok();
+            return;
+        }
+        let child = std::process::Command::new(std::env::current_exe().unwrap())
+            .args(["a_panic_on_any_thread", "--nocapture"])
+            .env(AS_CHILD, "1")
+            .output()
+            .unwrap();
+        let said = String::from_utf8_lossy(&child.stderr);
+        assert_eq!(child.status.code(), Some(101));
+        assert!(said.contains("in a thread") && said.contains("has ended the job"), "{said}");
+    }
+}
