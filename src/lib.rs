@@ -74,6 +74,8 @@ mod files;
 mod eval;
 mod record;
 
+mod saving;
+
 mod search;
 
 mod batch;

@@ -1,13 +1,29 @@
 //! Reviews as one self-contained web page.
 
 use std::io::Write;
+use std::path::Path;
 
 use super::review::Review;
 use crate::error::Result;
+use crate::files::{self, Kind};
 
 /// The games are written between the page's two halves, as a list in its script.
 const PAGE: &str = include_str!("review.html");
 const GAP: &str = "/*GAMES*/";
+
+/// The kind of file that a review writes.
+pub(crate) struct Page;
+
+impl Kind for Page {
+    fn name(&self) -> String {
+        "the page of a review".into()
+    }
+
+    fn is_in(&self, path: &Path) -> bool {
+        String::from_utf8_lossy(&files::head(path, 1024))
+            .contains("<title>Othello game review</title>")
+    }
+}
 
 fn halves() -> (&'static str, &'static str) {
     PAGE.split_once(GAP).unwrap_or((PAGE, ""))

@@ -1,11 +1,14 @@
 //! Work on many positions at once: solving, analysing and reviewing, and the rows that they print.
 
+pub(crate) mod agreement;
 pub(crate) mod bench;
+pub(crate) mod earlier;
 pub(crate) mod html;
 pub(crate) mod input;
 pub(crate) mod positions;
 pub(crate) mod review;
 pub(crate) mod sink;
+pub(crate) mod terms;
 
 use serde_json::Value;
 

@@ -24,7 +24,7 @@ pub(crate) struct Problem {
     pub(crate) source: Arc<Source>,
     pub(crate) position: Position,
     /// Moves played before it, with passes.
-    ply: usize,
+    pub(super) ply: usize,
 }
 
 pub(crate) fn problems(source: Source, pick: Pick) -> Vec<Result<Problem>> {

@@ -149,15 +149,6 @@ impl Review<'_> {
         })
     }
 
-    /// Text that is in this game's rows, and in no other game's.
-    pub(crate) fn identity(&self, style: Style) -> String {
-        let transcript = self.source.record.game.transcript();
-        match style {
-            Style::Csv => format!(",{transcript},{},", self.skipped + 1),
-            _ => format!("\"transcript\":\"{transcript}\""),
-        }
-    }
-
     pub(crate) fn rows(&self, style: Style) -> String {
         match style {
             Style::Table => self.table(),

@@ -1,11 +1,14 @@
 //! Where rows go: standard output, or a file that a later run can carry on.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, IsTerminal, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::io::{IsTerminal, Seek, SeekFrom, Write};
+use std::iter::Peekable;
+use std::path::{Path, PathBuf};
 
-use crate::error::{At, Result, bail};
-use crate::files;
+use super::earlier::{Earlier, Found};
+use super::terms::Terms;
+use crate::error::{At, Error, Result, bail};
+use crate::files::{self, stream};
 use crate::record::printable;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,125 +31,132 @@ pub(super) fn csv_line(cells: impl IntoIterator<Item = String>) -> String {
     String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
-/// The last item in a file that is being resumed. It may be incomplete, so it is done again.
-struct Tail {
-    index: u64,
-    offset: u64,
-    text: String,
+/// What to do with a file that has rows already.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Existing {
+    Refuse,
+    Resume,
+    Replace,
+}
+
+struct Output {
+    file: File,
+    path: PathBuf,
+    /// How much of the file stays, and the job's terms. Both wait for the first write, so that a
+    /// run that comes to nothing changes nothing.
+    start: Option<(u64, Terms)>,
 }
 
 pub(crate) struct Sink {
-    file: Option<(File, String)>,
+    output: Option<Output>,
+    style: Style,
     /// Not yet written.
     header: String,
-    tail: Option<Tail>,
-    on_screen: bool,
+    resuming: bool,
 }
 
 impl Sink {
-    pub(crate) fn open(
-        path: Option<&Path>,
-        resume: bool,
-        style: Style,
-        header: String,
-    ) -> Result<Self> {
-        let Some(path) = path else {
-            return Ok(Self {
-                file: None,
-                header,
-                tail: None,
-                on_screen: std::io::stdout().is_terminal(),
-            });
-        };
-        let name = path.display().to_string();
+    pub(crate) fn standard(style: Style, header: String) -> Self {
+        Self { output: None, style, header, resuming: false }
+    }
+
+    pub(crate) fn with_file(self, path: &Path, existing: Existing, terms: Terms) -> Result<Self> {
+        let name = path.display();
+        if stream::is_stream(path) {
+            let output =
+                Output { file: stream::open(path).at(name)?, path: path.into(), start: None };
+            return Ok(Self { output: Some(output), ..self });
+        }
         let file = files::open_log(path)?;
-        if file.metadata()?.len() > 0 && !resume {
-            bail!("{name}: the file exists; carry it on with --resume, or name another");
+        if file.metadata()?.len() > 0 && existing == Existing::Refuse {
+            bail!(
+                "{name}: the file exists; carry it on with --resume, name another, or replace it with --force"
+            );
         }
-        let tail = if resume { find_tail(&file, style, &header).at(&name)? } else { None };
-        if resume && tail.is_none() {
-            file.set_len(0)?;
-            (&file).rewind()?;
-        }
-        Ok(Self {
-            file: Some((file, name)),
-            header: if tail.is_some() { String::new() } else { header },
-            tail,
-            on_screen: false,
-        })
+        let output = Output { file, path: path.into(), start: Some((0, terms)) };
+        Ok(Self { output: Some(output), resuming: existing == Existing::Resume, ..self })
     }
 
     /// Whether the rows share a terminal with the progress bar.
     pub(crate) fn is_on_screen(&self) -> bool {
-        self.on_screen
+        self.output.is_none() && std::io::stdout().is_terminal()
     }
 
-    /// The index of the first item that is still to be done.
-    pub(crate) fn first_index(&self) -> u64 {
-        self.tail.as_ref().map_or(1, |tail| tail.index)
+    /// Takes from `items` those that the file has rows for, and sees that each `agrees` with them.
+    /// The last one stays, as its rows may be incomplete. Returns the bad records passed over.
+    pub(crate) fn skip_done<T>(
+        &mut self,
+        items: &mut Peekable<impl Iterator<Item = (u64, Result<T>)>>,
+        agrees: impl Fn(Found, &T) -> Result<()>,
+    ) -> Result<Vec<Error>> {
+        let Some(Output { file, path, start: Some((kept, terms)) }) =
+            self.output.as_mut().filter(|_| self.resuming)
+        else {
+            return Ok(Vec::new());
+        };
+        let mut faults = Vec::new();
+        let mut compare = || -> Result<Option<u64>> {
+            let mut earlier = Earlier::new(file, self.style, &self.header)?;
+            if earlier.next_index().is_none() {
+                return Ok(None);
+            }
+            let vouched = Terms::beside(path)?.map(|old| terms.expect(&old)).transpose()?.is_some();
+            while let Some(next) = earlier.next_index() {
+                let Some((index, item)) = items.peek().filter(|(index, _)| *index <= next) else {
+                    bail!(
+                        "row {next} is not one of this run's, which has other inputs or another --shard"
+                    );
+                };
+                let group = if *index == next { earlier.next_group()? } else { None };
+                let rows = group.as_ref().map_or(&[][..], |group| &group.rows);
+                let is_last = earlier.next_index().is_none();
+                match item {
+                    Ok(item) => agrees(Found { rows, is_last, vouched }, item),
+                    Err(cause) if group.is_some() => Err(cause.clone()),
+                    Err(cause) => {
+                        faults.push(cause.clone());
+                        Ok(())
+                    }
+                }
+                .at(format_args!("row {index}"))?;
+                if is_last {
+                    return Ok(group.map(|group| group.offset));
+                }
+                items.next();
+            }
+            Ok(None)
+        };
+        if let Some(offset) =
+            compare().at(format_args!("{}: it cannot be resumed", path.display()))?
+        {
+            *kept = offset;
+            self.header.clear();
+        }
+        Ok(faults)
     }
 
-    /// Writes the rows of an item. `identity` is text that any run of the same job puts in them.
-    pub(crate) fn write(&mut self, index: u64, identity: &str, rows: &str) -> Result<()> {
+    pub(crate) fn write(&mut self, rows: &str) -> Result<()> {
         let text = std::mem::take(&mut self.header) + rows;
-        let Some((file, name)) = &mut self.file else {
+        let Some(Output { file, path, start }) = &mut self.output else {
             return Ok(std::io::stdout().write_all(text.as_bytes())?);
         };
-        if let Some(tail) = self.tail.take() {
-            if tail.index != index || !tail.text.contains(identity) {
-                bail!("{name}: its last row does not belong to this job, so it cannot be resumed");
-            }
-            file.set_len(tail.offset).and_then(|()| file.seek(SeekFrom::End(0))).at(&name)?;
+        if let Some((kept, terms)) = start.take() {
+            file.set_len(kept).and_then(|()| file.seek(SeekFrom::End(0))).at(path.display())?;
+            terms.save_beside(path)?;
         }
-        file.write_all(text.as_bytes()).at(name)
+        file.write_all(text.as_bytes()).at(path.display())
     }
 
-    pub(crate) fn finish(mut self) -> Result<()> {
-        if let (Some((_, name)), Some(_)) = (&self.file, &self.tail) {
-            bail!("{name}: it has more rows than this job, so it cannot be resumed");
+    /// `sound` says that no input was bad, so that a file without rows is the job's true result.
+    pub(crate) fn finish(mut self, sound: bool) -> Result<()> {
+        if sound && self.output.is_some() {
+            self.write("")?;
         }
-        if let Some((file, name)) = self
-            .file
-            .as_mut()
-            .filter(|(file, _)| file.metadata().is_ok_and(|metadata| metadata.is_file()))
-        {
-            file.write_all(self.header.as_bytes()).and_then(|()| file.sync_all()).at(name)?;
-        }
-        Ok(())
-    }
-}
-
-fn find_tail(file: &File, style: Style, header: &str) -> Result<Option<Tail>> {
-    const JSON_START: &str = "{\"index\":";
-    let (mut input, mut line, mut offset, mut tail) =
-        (BufReader::new(file), Vec::new(), 0, None::<Tail>);
-    for number in 1u64.. {
-        line.clear();
-        std::io::Read::take(&mut input, 64 << 20).read_until(b'\n', &mut line)?;
-        let text = String::from_utf8_lossy(&line);
-        let row = if style == Style::Json {
-            text.strip_prefix(JSON_START)
-        } else {
-            Some(text.trim_start())
-        };
-        let index = row.and_then(|row| row.split([',', ' ']).next()?.parse::<u64>().ok());
-        let is_start = if header.is_empty() {
-            JSON_START.starts_with(&*text) || index.is_some()
-        } else {
-            header.starts_with(&*text)
-        };
-        match (index, &mut tail) {
-            _ if number == 1 && !is_start => {
-                bail!("it is not the output of this command in this format")
+        match &self.output {
+            Some(Output { file, path, .. }) if !stream::is_stream(path) => {
+                file.sync_all().at(path.display())
             }
-            // A kill may have cut the last line short.
-            _ if !line.ends_with(b"\n") => break,
-            (None, _) if number == 1 => {}
-            (None, _) => bail!("line {number} is not a row of this command"),
-            (Some(index), Some(tail)) if tail.index == index => tail.text += &text,
-            (Some(index), _) => tail = Some(Tail { index, offset, text: text.to_string() }),
+            _ => Ok(()),
         }
-        offset += line.len() as u64;
     }
-    Ok(tail)
 }

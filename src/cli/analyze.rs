@@ -1,6 +1,6 @@
 //! `outflank solve` and `outflank analyze`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, value_parser};
@@ -8,8 +8,10 @@ use clap::{Args, value_parser};
 use super::Outcome;
 use super::jobs::{Delivery, JobArgs, quietly};
 use super::options::{self, EffortArgs, EngineArgs};
+use crate::analysis::agreement;
 use crate::analysis::positions::{self, Layout, Pick, Problem};
 use crate::analysis::sink::Style;
+use crate::analysis::terms::Terms;
 use crate::batch;
 use crate::book::Book;
 use crate::error::Result;
@@ -80,18 +82,28 @@ pub(super) fn solve(args: SolveArgs) -> Result<Outcome> {
         task: "solving",
         args: &args.positions,
         setup: args.engine.options().setup()?,
+        engine: &args.engine,
         book: None,
         win_loss_draw: args.wld,
     };
-    job.run(|_| limits, |empties| empties > SMALL_PROBLEM)
+    let pruned = args.confidence.filter(|&percent| percent < 100);
+    let terms = Terms::of("solve")
+        .with_flag("--wld", args.wld)
+        .with("--confidence", pruned)
+        // No table changes a proof.
+        .with("--hash", pruned.map(|_| args.engine.options().hash_mb));
+    job.run(terms, |_| limits, |empties| empties > SMALL_PROBLEM)
 }
 
 pub(super) fn analyze(args: AnalyzeArgs) -> Result<Outcome> {
-    let (effort, book) = (args.effort.effort(), args.book.as_deref().map(Book::open).transpose()?);
+    let effort = args.effort.effort();
+    let book =
+        args.book.as_deref().map(|path| Book::open(path).map(|book| (book, path))).transpose()?;
     let job = Job {
         task: "analysing",
         args: &args.positions,
         setup: args.engine.options().setup()?,
+        engine: &args.engine,
         book,
         win_loss_draw: false,
     };
@@ -100,14 +112,18 @@ pub(super) fn analyze(args: AnalyzeArgs) -> Result<Outcome> {
     let alone = job.setup.threads > 1
         && inputs.can_reread()
         && quietly(|| inputs.all_items(job.expander()).nth(1).is_none());
-    job.run(|empties| effort.limits(empties, None), |_| alone)
+    let terms = Terms::of("analyze")
+        .with_effort(effort)
+        .with("--hash", Some(args.engine.options().hash_mb));
+    job.run(terms, |empties| effort.limits(empties, None), |_| alone)
 }
 
 struct Job<'a> {
     task: &'static str,
     args: &'a PositionArgs,
     setup: Setup,
-    book: Option<Book>,
+    engine: &'a EngineArgs,
+    book: Option<(Book, &'a Path)>,
     win_loss_draw: bool,
 }
 
@@ -128,6 +144,7 @@ impl Job<'_> {
     /// Both closures are given a position's empties. `needs_all` asks for all threads on it.
     fn run(
         &self,
+        terms: Terms,
         limits: impl Fn(u32) -> Limits + Sync,
         needs_all: impl Fn(u32) -> bool + Sync,
     ) -> Result<Outcome> {
@@ -137,8 +154,22 @@ impl Job<'_> {
             win_loss_draw: self.win_loss_draw,
         };
         let mut shared = Searcher::new(&self.setup)?;
-        let mut delivery = self.args.job.open(self.task, layout.header())?;
-        let mut items = self.args.job.items(&delivery, self.expander()).peekable();
+        let PositionArgs { moves, empties, every, job } = self.args;
+        let limits = |empties| limits(empties).lines(moves.unwrap_or(1));
+        let terms = terms
+            .with(
+                "--moves",
+                moves.map(|count| if count < 64 { count.to_string() } else { "all".into() }),
+            )
+            .with("--empties", *empties)
+            .with_flag("--every", *every);
+        let book = self.book.as_ref().map(|&(_, path)| path);
+        let mut delivery = job.open(self.task, layout.header(), terms, self.engine, book)?;
+        let items = job.items(&mut delivery, self.expander(), |found, problem| {
+            let limits = limits(problem.position.empties());
+            agreement::position(found, problem, layout, &limits, book.is_some())
+        });
+        let mut items = items?.peekable();
         let search = |searcher: &mut Searcher,
                       (index, problem): (u64, Result<Problem>),
                       observe: &mut dyn FnMut(&Report)|
@@ -146,15 +177,15 @@ impl Job<'_> {
             (
                 index,
                 problem.map(|problem| {
-                    let (board, lines) = (problem.position.board, self.args.moves.unwrap_or(1));
-                    let known = self.book.as_ref().and_then(|book| {
+                    let board = problem.position.board;
+                    let known = self.book.as_ref().and_then(|(book, _)| {
                         book.choices(board).inspect_err(|cause| log::warn!("{cause}")).ok()
                     });
                     let report = with_book(
                         searcher,
                         board,
                         &known.unwrap_or_default(),
-                        limits(board.empties()).lines(lines),
+                        limits(board.empties()),
                         &Stop::new(),
                         observe,
                     );
@@ -185,7 +216,7 @@ impl Job<'_> {
             }
         }
         if layout.style == Style::Table && totals.positions > 1 {
-            delivery.write(0, "", &totals.summary())?;
+            delivery.write(&totals.summary())?;
         }
         delivery.finish()
     }
@@ -233,11 +264,7 @@ impl Totals {
         };
         (self.positions, self.nodes, self.time) =
             (self.positions + 1, self.nodes + report.nodes, self.time + report.elapsed);
-        delivery.write(
-            index,
-            &problem.board(layout.style),
-            &layout.rows(index, &problem, &report),
-        )?;
+        delivery.write(&layout.rows(index, &problem, &report))?;
         if let Some(verdict) = problem.check(&report) {
             self.checked += 1;
             self.wrong += u64::from(verdict.inspect_err(|cause| delivery.complain(cause)).is_err());

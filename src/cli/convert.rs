@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::io::{BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
-use super::{Outcome, complain, note};
+use super::{Outcome, complain, jobs, note};
 use crate::analysis::input;
 use crate::error::{At, Result, bail};
-use crate::files;
 use crate::record::{Target, Writer};
+use crate::saving::Games;
 
 #[derive(clap::Args)]
 pub(super) struct ConvertArgs {
@@ -21,6 +21,9 @@ pub(super) struct ConvertArgs {
     /// Write to a file instead of standard output; WTHOR's names go beside it
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Replace a file that would otherwise be refused
+    #[arg(long, requires = "out")]
+    force: bool,
 }
 
 pub(super) fn run(args: ConvertArgs) -> Result<Outcome> {
@@ -30,13 +33,8 @@ pub(super) fn run(args: ConvertArgs) -> Result<Outcome> {
         }
         return convert(&args, BufWriter::with_capacity(1 << 16, std::io::stdout().lock()));
     };
-    // Bad games are left out and a format may lose things, so the source has to stay.
-    if path.canonicalize().is_ok_and(|out| {
-        args.inputs.iter().any(|input| std::fs::canonicalize(input).is_ok_and(|input| input == out))
-    }) {
-        bail!("{}: it is also an input; name another file", path.display());
-    }
-    files::write_atomically(path, |output| convert(&args, output))
+    jobs::destination(path, &Games(args.to), &args.inputs, args.force)
+        .write(|output| convert(&args, output))
 }
 
 fn convert(args: &ConvertArgs, output: impl Write) -> Result<Outcome> {

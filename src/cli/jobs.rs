@@ -1,15 +1,19 @@
 //! What `solve`, `analyze` and `review` share: inputs, numbering, shards, output and progress.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 
-use super::{Outcome, progress};
+use super::options::EngineArgs;
+use super::{Outcome, note, progress};
+use crate::analysis::earlier::Found;
 use crate::analysis::input::{self, Source};
-use crate::analysis::sink::{Sink, Style};
+use crate::analysis::sink::{Existing, Sink, Style};
+use crate::analysis::terms::Terms;
 use crate::batch::Shard;
 use crate::error::{Error, Result, bail};
+use crate::files::{self, Destination, Kind};
 
 #[derive(clap::Args)]
 pub(super) struct JobArgs {
@@ -28,6 +32,9 @@ pub(super) struct JobArgs {
     /// Carry on the file of --out where it ends
     #[arg(long, requires = "out")]
     resume: bool,
+    /// Replace a file that would otherwise be refused
+    #[arg(long)]
+    force: bool,
     /// Do only part I of N of the job
     #[arg(long, default_value = "1/1", value_name = "I/N")]
     shard: Shard,
@@ -35,9 +42,38 @@ pub(super) struct JobArgs {
 
 /// Where the results of a job go.
 pub(super) struct Delivery {
-    pub(super) sink: Sink,
+    sink: Sink,
     pub(super) bar: ProgressBar,
     flawed: bool,
+    /// Whether to say that the job got to its end, which exit status 1 leaves open.
+    announces_end: bool,
+}
+
+/// The rule for a file that is made from `inputs`. One that is missing or holds no game at all is
+/// a slip, and the output would lack what the old file has.
+pub(super) fn destination<'a>(
+    path: &Path,
+    kind: &'a (dyn Kind + Sync),
+    inputs: &[OsString],
+    force: bool,
+) -> Destination<'a> {
+    let destination = Destination::new(path, kind).force(force).inputs(inputs);
+    match path.exists().then(|| unreadable(inputs)).flatten() {
+        Some(cause) => {
+            destination.keep_if(true, format_args!("the file is kept, as an input fails: {cause}"))
+        }
+        None => destination,
+    }
+}
+
+/// Why the first input that yields no game at all fails.
+fn unreadable(inputs: &[OsString]) -> Option<Error> {
+    inputs.chunks(1).filter(|input| input::can_reread(input)).find_map(|input| {
+        quietly(|| {
+            let mut records = input::records(input);
+            records.next()?.err().filter(|_| !records.any(|source| source.is_ok()))
+        })
+    })
 }
 
 impl JobArgs {
@@ -53,15 +89,50 @@ impl JobArgs {
         input::can_reread(&self.inputs)
     }
 
-    pub(super) fn open(&self, task: &'static str, header: String) -> Result<Delivery> {
+    /// Where to write a page beside the rows.
+    pub(super) fn page<'a>(
+        &self,
+        path: &Path,
+        kind: &'a (dyn Kind + Sync),
+    ) -> Result<Destination<'a>> {
+        if self.out.as_ref().is_some_and(|out| files::is_same(out, path)) {
+            bail!("{}: --out and --html need a file each", path.display());
+        }
+        Ok(destination(path, kind, &self.inputs, self.force))
+    }
+
+    /// `terms` are the command's own options; those that all jobs have are added here.
+    pub(super) fn open(
+        &self,
+        task: &'static str,
+        header: String,
+        terms: Terms,
+        engine: &EngineArgs,
+        book: Option<&Path>,
+    ) -> Result<Delivery> {
         if self.resume && self.style() == Style::Table {
             bail!("--resume needs --json or --csv, whose rows say which job they belong to");
         }
-        Ok(Delivery {
-            sink: Sink::open(self.out.as_deref(), self.resume, self.style(), header)?,
-            bar: progress::bar(task),
-            flawed: false,
-        })
+        let mut sink = Sink::standard(self.style(), header);
+        if let Some(out) = &self.out {
+            // Rows are written while the inputs are read, so not even --force can allow this.
+            if !files::stream::is_stream(out) && files::is_among(out, &self.inputs) {
+                bail!("{}: it is also an input; name another file", out.display());
+            }
+            let Shard { index, count } = self.shard;
+            let terms = terms
+                .with("--shard", (count > 1).then(|| format!("{index}/{count}")))
+                .with_file("--weights", engine.weights.as_deref())?
+                .with_file("--book", book)?;
+            let existing = match (self.resume, self.force) {
+                (true, _) => Existing::Resume,
+                (_, true) => Existing::Replace,
+                _ => Existing::Refuse,
+            };
+            sink = sink.with_file(out, existing, terms)?;
+        }
+        let announces_end = self.resume && unreadable(&self.inputs).is_none();
+        Ok(Delivery { sink, bar: progress::bar(task), flawed: false, announces_end })
     }
 
     /// The items of the whole job, numbered from 1. A bad record keeps its number.
@@ -76,24 +147,28 @@ impl JobArgs {
     }
 
     /// The items that this run has to do. If a progress bar is showing, it counts them first.
+    /// `agrees` holds an item against the rows that a resumed file has for it.
     pub(super) fn items<'a, T: Send + 'a>(
         &'a self,
-        delivery: &Delivery,
+        delivery: &mut Delivery,
         expand: impl Fn(Source) -> Vec<Result<T>> + Send + Copy + 'a,
-    ) -> Box<dyn Iterator<Item = (u64, Result<T>)> + Send + 'a> {
-        let first = delivery.sink.first_index();
+        agrees: impl Fn(Found, &T) -> Result<()>,
+    ) -> Result<Box<dyn Iterator<Item = (u64, Result<T>)> + Send + 'a>> {
+        let own = move || self.all_items(expand).filter(|(index, _)| self.shard.holds(index - 1));
+        let mut items = own().peekable();
         // Bad records are reported again on resuming, so that the exit status is the whole job's.
-        let own = move || {
-            self.all_items(expand).filter(move |(index, item)| {
-                self.shard.holds(index - 1) && (*index >= first || item.is_err())
-            })
-        };
-        match !delivery.bar.is_hidden() && self.can_reread() {
-            true => delivery.bar.set_length(quietly(|| own().count()) as u64),
-            false => progress::without_end(&delivery.bar),
+        for cause in delivery.sink.skip_done(&mut items, agrees)? {
+            delivery.complain(&cause);
+        }
+        if !delivery.bar.is_hidden() && self.can_reread() {
+            let first = items.peek().map_or(0, |(index, _)| *index);
+            let left = quietly(|| own().filter(|(index, _)| *index >= first).count());
+            delivery.bar.set_length(left as u64);
+        } else {
+            progress::without_end(&delivery.bar);
         }
         delivery.bar.reset_eta();
-        Box::new(own())
+        Ok(Box::new(items))
     }
 }
 
@@ -112,17 +187,21 @@ impl Delivery {
         self.flawed = true;
     }
 
-    pub(super) fn write(&mut self, index: u64, identity: &str, rows: &str) -> Result<()> {
+    pub(super) fn write(&mut self, rows: &str) -> Result<()> {
         if self.sink.is_on_screen() {
-            self.bar.suspend(|| self.sink.write(index, identity, rows))
+            self.bar.suspend(|| self.sink.write(rows))
         } else {
-            self.sink.write(index, identity, rows)
+            self.sink.write(rows)
         }
     }
 
     pub(super) fn finish(self) -> Result<Outcome> {
         self.bar.finish_and_clear();
-        self.sink.finish()?;
+        self.sink.finish(!self.flawed)?;
+        // `scripts/slurm.sh` looks for this line.
+        if self.flawed && self.announces_end {
+            note("the job is finished, apart from the bad input");
+        }
         Ok(Outcome::flawed_if(self.flawed))
     }
 }

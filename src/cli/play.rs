@@ -52,6 +52,9 @@ pub(super) struct PlayArgs {
     /// Carry on the last game, or the one in the file of --save
     #[arg(long)]
     resume: bool,
+    /// Replace a file that would otherwise be refused
+    #[arg(long)]
+    force: bool,
     /// Draw with ASCII characters only
     #[arg(long)]
     ascii: bool,
@@ -73,6 +76,7 @@ pub(super) fn run(args: PlayArgs) -> Result<()> {
     let (archive, earlier) = Archive::open(
         args.save,
         args.resume,
+        args.force,
         opened.as_ref().filter(|_| {
             args.input.as_ref().is_some_and(|input| std::path::Path::new(input).is_file())
         }),

@@ -1,6 +1,5 @@
 //! `outflank review`.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -9,15 +8,16 @@ use clap::value_parser;
 use super::Outcome;
 use super::jobs::JobArgs;
 use super::options::{EffortArgs, EngineArgs};
-use crate::analysis::html;
 use crate::analysis::input::Source;
 use crate::analysis::review::{self, Judgement, Review};
+use crate::analysis::terms::Terms;
+use crate::analysis::{agreement, html};
+use crate::batch;
 use crate::book::Book;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::player::Effort;
 use crate::rules::{Move, Position};
 use crate::search::{Limits, Searcher, Stop};
-use crate::{batch, files};
 
 const DEFAULT_DEPTH: u32 = 14;
 const DEFAULT_EXACT: u32 = 20;
@@ -52,15 +52,9 @@ enum Piece<T> {
 }
 
 pub(super) fn run(args: ReviewArgs) -> Result<Outcome> {
-    let Some(path) = &args.html else { return review_games(&args, None) };
-    files::write_atomically(path, |page| {
-        html::begin(page)?;
-        let outcome = review_games(&args, Some(page))?;
-        html::end(page).map(|()| outcome)
-    })
-}
-
-fn review_games(args: &ReviewArgs, mut page: Option<&mut (dyn Write + Send)>) -> Result<Outcome> {
+    let page = args.html.as_ref().map(|path| args.job.page(path, &html::Page)?.draft());
+    let mut page = page.transpose()?;
+    page.as_mut().map(|page| html::begin(page)).transpose()?;
     let unlimited = args.effort.effort() == Effort::default();
     let effort = if unlimited {
         Effort { depth: Some(DEFAULT_DEPTH), ..Effort::default() }
@@ -73,35 +67,44 @@ fn review_games(args: &ReviewArgs, mut page: Option<&mut (dyn Write + Send)>) ->
         args.book.as_deref().map(Book::open).transpose()?,
         args.job.style(),
     );
-    let mut delivery = args.job.open("reviewing", review::header(style))?;
-    let pieces = args.job.items(&delivery, |source| vec![Ok(Arc::new(source))]).flat_map(
-        |(index, source)| {
-            let turns: Vec<_> = source
-                .iter()
-                .flat_map(|source| source.record.game.turns().skip(args.skip))
-                .collect();
-            turns.into_iter().map(Piece::Move).chain([Piece::End(index, source)])
-        },
-    );
+    let limits = |empties| match empties <= exact {
+        true => Limits::default(),
+        false => effort.limits(empties, None),
+    };
+    let terms = Terms::of("review")
+        .with_effort(effort)
+        .with("--exact", args.exact.or(unlimited.then_some(DEFAULT_EXACT)))
+        .with("--skip", (args.skip > 0).then_some(args.skip))
+        .with("--hash", Some(args.engine.options().hash_mb));
+    let mut delivery = args.job.open(
+        "reviewing",
+        review::header(style),
+        terms,
+        &args.engine,
+        args.book.as_deref(),
+    )?;
+    let games = args.job.items(
+        &mut delivery,
+        |source| vec![Ok(Arc::new(source))],
+        |found, source| agreement::review(found, source, style, args.skip, limits, book.is_some()),
+    )?;
+    let pieces = games.flat_map(|(index, source)| {
+        let turns: Vec<_> =
+            source.iter().flat_map(|source| source.record.game.turns().skip(args.skip)).collect();
+        turns.into_iter().map(Piece::Move).chain([Piece::End(index, source)])
+    });
     let judge = |searcher: &mut Searcher, piece: Piece<(Position, Move)>| match piece {
         Piece::End(index, source) => Piece::End(index, source),
-        Piece::Move((position, played)) => {
-            let limits = if position.empties() <= exact {
-                Limits::default()
-            } else {
-                effort.limits(position.empties(), None)
-            };
-            Piece::Move(Judgement::of(
-                searcher,
-                book.as_ref(),
-                position,
-                played,
-                &limits,
-                &Stop::new(),
-            ))
-        }
+        Piece::Move((position, played)) => Piece::Move(Judgement::of(
+            searcher,
+            book.as_ref(),
+            position,
+            played,
+            &limits(position.empties()),
+            &Stop::new(),
+        )),
     };
-    let mut moves = Vec::new();
+    let (mut moves, mut reviewed) = (Vec::new(), false);
     batch::in_order(&setup, pieces, judge, |piece| {
         match piece {
             Piece::Move(judged) => {
@@ -118,7 +121,12 @@ fn review_games(args: &ReviewArgs, mut page: Option<&mut (dyn Write + Send)>) ->
                     moves: &moves,
                     endgame: args.exact.unwrap_or(DEFAULT_EXACT),
                 };
-                delivery.write(index, &review.identity(style), &review.rows(style))?;
+                match delivery.write(&review.rows(style)) {
+                    // The page is still wanted when the reader of the rows has had enough.
+                    Err(cause) if cause.is_closed_pipe() && page.is_some() => {}
+                    outcome => outcome?,
+                }
+                reviewed = true;
                 page.as_mut().map(|page| html::add(page, &review)).transpose()?;
                 delivery.bar.inc(1);
                 moves.clear();
@@ -126,5 +134,13 @@ fn review_games(args: &ReviewArgs, mut page: Option<&mut (dyn Write + Send)>) ->
         }
         Ok(())
     })?;
-    delivery.finish()
+    let outcome = delivery.finish()?;
+    if let Some(mut page) = page {
+        if !reviewed && matches!(outcome, Outcome::Flawed) {
+            bail!("no game could be reviewed, so no page was written");
+        }
+        html::end(&mut page)?;
+        page.commit()?;
+    }
+    Ok(outcome)
 }

@@ -2,10 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::options::PlayerArgs;
-use crate::error::{At, Result};
+use crate::error::{At, Result, bail};
+use crate::files::{self, stream};
 use crate::player::{Player, Settings};
 use crate::protocol::{self, Dialect, Output};
 
@@ -21,12 +22,20 @@ pub(super) struct ServeArgs {
     player: PlayerArgs,
 }
 
+fn open_log(path: &Path) -> Result<File> {
+    if stream::is_stream(path) {
+        return Ok(stream::open(path)?);
+    }
+    // Lines behind a book or weights would spoil them. A log's first line is a client's.
+    if files::head(path, 16).contains(&0) {
+        bail!("the file exists and is not a log; name another file");
+    }
+    Ok(File::options().append(true).create(true).open(path)?)
+}
+
 pub(super) fn run(args: ServeArgs, dialect: Option<Dialect>) -> Result<()> {
     let player = Player::new(Settings { ponder: args.ponder, ..args.player.settings() })?;
-    let log = args
-        .log
-        .map(|path| File::options().append(true).create(true).open(&path).at(path.display()))
-        .transpose()?;
+    let log = args.log.map(|path| open_log(&path).at(path.display())).transpose()?;
     if io::stdin().is_terminal() && io::stderr().is_terminal() {
         super::note(match dialect {
             None | Some(Dialect::Gtp) => {

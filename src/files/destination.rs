@@ -33,6 +33,11 @@ pub(crate) struct Signature {
     pub(crate) start: &'static [u8],
 }
 
+impl Signature {
+    /// For a file that is known to be the writer's own.
+    pub(crate) const ANY: Self = Self { name: "a file", start: b"" };
+}
+
 impl Kind for Signature {
     fn name(&self) -> String {
         self.name.into()
@@ -72,12 +77,9 @@ impl<'a> Destination<'a> {
         Self { force: Some(given), ..self }
     }
 
-    /// The files being read, which hold more than the output will. `-` is standard input.
+    /// The files being read, which hold more than the output will.
     pub(crate) fn inputs(self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        let is_input = inputs.into_iter().any(|input| match input.as_ref() {
-            input if input == Path::new("-") => is_same(Path::new("/dev/stdin"), &self.path),
-            input => is_same(input, &self.path),
-        });
+        let is_input = is_among(&self.path, inputs);
         self.keep_if(is_input, "it is also an input")
     }
 
@@ -135,6 +137,14 @@ impl<'a> Destination<'a> {
     pub(crate) fn save(&self, bytes: &[u8]) -> Result<()> {
         self.write(|draft| Ok(io::Write::write_all(draft, bytes)?))
     }
+}
+
+/// Whether `path` leads to one of `inputs`, in which `-` is standard input.
+pub(crate) fn is_among(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> bool {
+    inputs.into_iter().any(|input| match input.as_ref() {
+        input if input == Path::new("-") => is_same(Path::new("/dev/stdin"), path),
+        input => is_same(input, path),
+    })
 }
 
 /// Whether two names lead to one file, which need not exist yet.

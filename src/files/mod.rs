@@ -1,7 +1,6 @@
 //! Files that survive a kill or a slip of the hand: the rule for replacing one, locks, and the
 //! envelope of our binary formats.
 
-#[allow(dead_code)]
 mod destination;
 mod draft;
 pub(crate) mod stream;
@@ -12,8 +11,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-#[allow(unused_imports)]
-pub(crate) use destination::{Destination, Kind, Signature, head, is_same};
+pub(crate) use destination::{Destination, Kind, Signature, head, is_among, is_same};
 pub(crate) use draft::Draft;
 
 use crate::error::{At, Error, Result, bail};
@@ -93,6 +91,9 @@ fn has_no_locks(error: &io::Error) -> bool {
 
 /// Opens a file that grows by whole entries, and locks it against a second writer.
 pub(crate) fn open_log(path: &Path) -> Result<File> {
+    if fs::metadata(path).is_ok_and(|found| found.is_file() && found.permissions().readonly()) {
+        bail!("{}: the file is read-only", path.display());
+    }
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
     file.map_err(Error::from).and_then(|file| lock(&file).map(|()| file)).at(path.display())
 }

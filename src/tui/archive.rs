@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::error::{At, Result, bail};
-use crate::files;
+use crate::files::{Destination, Signature, stream};
 use crate::player::data_folder;
 use crate::record::{self, Record, Target, Writer};
+use crate::saving;
 
 /// In the data folder: names the file that was saved last.
 const POINTER: &str = "last-game";
@@ -16,6 +17,7 @@ pub(crate) struct Archive {
     /// Whether the name is ours to choose.
     automatic: bool,
     announced: bool,
+    force: bool,
 }
 
 fn fresh_path() -> Result<PathBuf> {
@@ -33,6 +35,7 @@ impl Archive {
     pub(crate) fn open(
         save: Option<PathBuf>,
         resume: bool,
+        force: bool,
         opened: Option<&Record>,
     ) -> Result<(Self, Vec<Record>)> {
         let automatic = save.is_none();
@@ -44,19 +47,34 @@ impl Archive {
             },
             None => fresh_path()?,
         };
-        let occupied = std::fs::metadata(&path).is_ok_and(|metadata| metadata.len() > 0);
         // The game that was opened may be saved where it came from, if nothing else is there.
         let holds_opened = || {
             opened
                 .is_some_and(|opened| read(&path).is_ok_and(|records| records == [opened.clone()]))
         };
         let earlier = if resume { read(&path)? } else { Vec::new() };
-        if occupied && !resume && !holds_opened() {
-            bail!(
-                "{}: the file exists; carry it on with --resume, or name another",
-                path.display()
-            );
-        }
+        let occupied = path.is_file() && !stream::is_stream(&path);
+        // Play goes on in a game from elsewhere that was given up, so its result would go.
+        let has_result = |record: &Record| {
+            record.verdict.is_some()
+                && !record.game.position().is_over()
+                && super::Plan::of_record(record).is_none()
+        };
+        Destination::new(&path, &Signature::ANY)
+            .force(force)
+            .keep_if(
+                occupied && !resume && !holds_opened(),
+                "the file exists, and only --resume carries it on",
+            )
+            .keep_if(
+                occupied
+                    && (!saving::survives_saving(&path)
+                        || earlier.iter().chain(opened).any(has_result)),
+                "saving would lose its comments, variations, tags or result",
+            )
+            .check()
+            // The data folder is made with the first save.
+            .or_else(|cause| if automatic && !resume { Ok(()) } else { Err(cause) })?;
         if earlier.len() > 1
             && earlier.iter().any(|record| super::Plan::of_record(record).is_none())
         {
@@ -65,7 +83,7 @@ impl Archive {
                 path.display()
             );
         }
-        Ok((Self { path, automatic, announced: false }, earlier))
+        Ok((Self { path, automatic, announced: false, force }, earlier))
     }
 
     pub(super) fn is_automatic(&self) -> bool {
@@ -76,7 +94,7 @@ impl Archive {
         if let Some(folder) = self.path.parent().filter(|_| self.automatic) {
             std::fs::create_dir_all(folder).at(folder.display())?;
         }
-        files::write_atomically(&self.path, |output| {
+        Destination::new(&self.path, &Signature::ANY).force(self.force).write(|output| {
             let mut writer = Writer::new(output, Target::for_game_in(&self.path))?;
             records.iter().try_for_each(|record| writer.write(record)?)
         })?;
@@ -91,9 +109,7 @@ impl Archive {
     fn announce(&self) -> Result<()> {
         let folder = data_folder()?;
         std::fs::create_dir_all(&folder)?;
-        files::save(
-            &folder.join(POINTER),
-            std::path::absolute(&self.path)?.to_string_lossy().as_bytes(),
-        )
+        Destination::new(folder.join(POINTER), &Signature::ANY)
+            .save(std::path::absolute(&self.path)?.to_string_lossy().as_bytes())
     }
 }

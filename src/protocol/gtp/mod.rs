@@ -5,7 +5,7 @@ pub(crate) mod parse;
 mod turns;
 mod views;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clocks::Clocks;
@@ -14,10 +14,11 @@ use turns::Turns;
 
 use super::{Flow, Output, Request, Session, Triage};
 use crate::error::{At, Result, bail, error, excerpt};
-use crate::files;
+use crate::files::{self, Destination};
 use crate::player::Player;
 use crate::record::{self, Record, Target, Writer, printable};
 use crate::rules::{Color, Game, Move, Squares};
+use crate::saving::{self, Games};
 use crate::search::{Limits, Report};
 
 pub(super) fn triage(line: &str) -> Triage {
@@ -32,6 +33,8 @@ pub(super) struct Gtp {
     output: Output,
     turns: Turns,
     clocks: Clocks,
+    /// The files that games were loaded from, and that hold more than we would save.
+    sources: Vec<PathBuf>,
 }
 
 impl Session for Gtp {
@@ -71,7 +74,13 @@ impl Session for Gtp {
 
 impl Gtp {
     pub(super) fn new(player: Player, output: Output) -> Self {
-        Self { player, output, turns: Turns::new(Game::default()), clocks: Clocks::default() }
+        Self {
+            player,
+            output,
+            turns: Turns::new(Game::default()),
+            clocks: Clocks::default(),
+            sources: Vec::new(),
+        }
     }
 
     fn execute(&mut self, command: Command, request: &Request) -> Result<String> {
@@ -85,14 +94,22 @@ impl Gtp {
             }
             Command::BoardSize(_) | Command::ClearBoard => self.start(Game::default()),
             Command::SetPosition(text) => self.start(text.parse()?),
-            Command::LoadSgf(arguments) => self.start(load(arguments).at("cannot load file")?),
+            Command::LoadSgf(arguments) => {
+                let (game, path) = load(arguments).at("cannot load file")?;
+                if !files::is_among(path, &self.sources) && !holds_only_moves(path) {
+                    self.sources.push(path.into());
+                }
+                self.start(game)
+            }
             Command::Play(color, played) => self.turns.play(color, played)?,
             Command::Undo => self.turns.undo()?,
             Command::TimeSettings(main, period, moves) => {
                 self.clocks = Clocks::new(main, period, moves)
             }
             Command::TimeLeft(color, time, moves) => self.clocks.correct(color, time, moves),
-            Command::Save(path) => save(self.turns.game(), Path::new(path.trim_matches('"')))?,
+            Command::Save(path) => {
+                save(self.turns.game(), Path::new(path.trim_matches('"')), &self.sources)?
+            }
             Command::Set(Some((name, value))) => self.player.set(name, value)?,
             Command::Quit | Command::SetGame(_) | Command::Analyze(..) => {}
 
@@ -221,7 +238,7 @@ impl Gtp {
 }
 
 /// `FILE [N]`: the first game of a file in any format, up to just before move N.
-fn load(arguments: &str) -> Result<Game> {
+fn load(arguments: &str) -> Result<(Game, &Path)> {
     let numbered = arguments
         .rsplit_once(' ')
         .and_then(|(path, number)| Some((path, number.parse::<usize>().ok()?)));
@@ -237,11 +254,22 @@ fn load(arguments: &str) -> Result<Game> {
         .ok_or_else(|| error!("{}: it holds no game", path.display()))??
         .game;
     game.truncate(number.saturating_sub(1));
-    Ok(game)
+    Ok((game, path))
 }
 
-fn save(game: &Game, path: &Path) -> Result<()> {
-    files::write_atomically(path, |output| {
-        Writer::new(output, Target::for_game_in(path))?.write(&Record::from(game.clone()))?
-    })
+fn holds_only_moves(path: &Path) -> bool {
+    let is_bare = |record: &Record| {
+        [&record.black, &record.white, &record.event, &record.date]
+            .iter()
+            .all(|text| text.is_empty())
+    };
+    let first_two = record::read_file(path).map(|records| records.take(2).collect::<Vec<_>>());
+    matches!(first_two.as_deref(), Ok([Ok(only)]) if is_bare(only)) && saving::survives_saving(path)
+}
+
+fn save(game: &Game, path: &Path, sources: &[PathBuf]) -> Result<()> {
+    let target = Target::for_game_in(path);
+    Destination::new(path, &Games(target))
+        .keep_if(files::is_among(path, sources), "it was loaded, and holds more than the moves")
+        .write(|output| Writer::new(output, target)?.write(&Record::from(game.clone()))?)
 }

@@ -1,0 +1,146 @@
+//! Reads back the rows of a file that is to be resumed, to hold them against the command.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+
+use serde_json::Value;
+
+use super::positions::flatten;
+use super::sink::Style;
+use crate::error::{Result, bail, error, excerpt};
+
+const JSON_START: &str = "{\"index\":";
+const LONGEST_LINE: u64 = 64 << 20;
+
+/// A row as CSV has it, in whichever format it was written.
+#[derive(Clone, Default)]
+pub(crate) struct Row(HashMap<String, String>);
+
+impl Row {
+    pub(super) fn get(&self, field: &str) -> Option<&str> {
+        self.0.get(field).map(String::as_str)
+    }
+
+    pub(super) fn number(&self, field: &str) -> Option<f64> {
+        self.get(field)?.parse().ok()
+    }
+
+    pub(super) fn is(&self, field: &str) -> bool {
+        self.get(field) == Some("true")
+    }
+
+    pub(super) fn expect(&self, field: &str, value: impl Into<Value>) -> Result<()> {
+        let expected = flatten(&value.into());
+        match self.get(field) {
+            Some(found) if found == expected => Ok(()),
+            Some(found) => {
+                bail!("its {field} is {}, but this run has {}", excerpt(found), excerpt(&expected))
+            }
+            None => bail!("it has no {field}, so it is from another command"),
+        }
+    }
+
+    fn with(mut self, object: &Value) -> Self {
+        let fields = object.as_object().into_iter().flatten();
+        self.0.extend(fields.map(|(name, value)| (name.clone(), flatten(value))));
+        self
+    }
+}
+
+/// What a file has for one item of the job.
+pub(crate) struct Found<'a> {
+    pub(super) rows: &'a [Row],
+    /// Whether they end the file, so that some may be missing.
+    pub(super) is_last: bool,
+    /// Whether the job's record has vouched for the options, which the rows must show otherwise.
+    pub(super) vouched: bool,
+}
+
+/// The rows of one index.
+pub(super) struct Group {
+    pub(super) index: u64,
+    /// Where they start in the file.
+    pub(super) offset: u64,
+    pub(super) rows: Vec<Row>,
+}
+
+pub(super) struct Earlier<'a> {
+    input: BufReader<&'a File>,
+    style: Style,
+    header: &'a str,
+    lines: u64,
+    offset: u64,
+    /// The next line, read ahead.
+    ahead: Option<Group>,
+}
+
+impl<'a> Earlier<'a> {
+    pub(super) fn new(file: &'a File, style: Style, header: &'a str) -> Result<Self> {
+        let mut earlier =
+            Self { input: BufReader::new(file), style, header, lines: 0, offset: 0, ahead: None };
+        earlier.ahead = earlier.read_line()?;
+        Ok(earlier)
+    }
+
+    pub(super) fn next_index(&self) -> Option<u64> {
+        self.ahead.as_ref().map(|line| line.index)
+    }
+
+    pub(super) fn next_group(&mut self) -> Result<Option<Group>> {
+        let Some(mut group) = self.ahead.take() else { return Ok(None) };
+        loop {
+            match self.read_line()? {
+                Some(line) if line.index == group.index && self.style == Style::Csv => {
+                    group.rows.extend(line.rows)
+                }
+                other => {
+                    self.ahead = other;
+                    return Ok(Some(group));
+                }
+            }
+        }
+    }
+
+    fn read_line(&mut self) -> Result<Option<Group>> {
+        let (mut line, offset) = (Vec::new(), self.offset);
+        self.offset += self.input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64;
+        self.lines += 1;
+        let start = if self.style == Style::Json { JSON_START } else { self.header }.as_bytes();
+        if self.lines == 1 && !line.starts_with(start) && !start.starts_with(&line) {
+            bail!("it is not the output of this command in this format");
+        }
+        // A kill may have cut the last line short.
+        if !line.ends_with(b"\n") {
+            return Ok(None);
+        }
+        if self.lines == 1 && self.style == Style::Csv {
+            return self.read_line();
+        }
+        let rows = if self.style == Style::Json { json_rows(&line) } else { self.csv_row(&line) };
+        let group = rows.and_then(|rows| {
+            Some(Group { index: rows.first()?.get("index")?.parse().ok()?, offset, rows })
+        });
+        group.map(Some).ok_or_else(|| error!("line {} is not a row of this command", self.lines))
+    }
+
+    fn csv_row(&self, line: &[u8]) -> Option<Vec<Row>> {
+        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(line);
+        let (cells, columns) = (reader.records().next()?.ok()?, self.header.trim_end().split(','));
+        (cells.len() == columns.clone().count()).then(|| {
+            vec![Row(columns.map(String::from).zip(cells.iter().map(String::from)).collect())]
+        })
+    }
+}
+
+/// A game's review becomes a row for each move.
+fn json_rows(line: &[u8]) -> Option<Vec<Row>> {
+    let mut object: Value = serde_json::from_slice(line).ok()?;
+    let is_review = object.get("transcript").is_some();
+    let moves = object.get_mut("moves").filter(|_| is_review).map(Value::take);
+    let row = Row::default().with(&object);
+    Some(match moves.as_ref().and_then(Value::as_array).filter(|moves| !moves.is_empty()) {
+        Some(moves) => moves.iter().map(|judged| row.clone().with(judged)).collect(),
+        None => vec![row],
+    })
+}
