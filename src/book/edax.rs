@@ -5,10 +5,11 @@ use std::io::{BufRead, Write};
 use super::Graph;
 use super::node::{NO_MOVE, Node, encode_move};
 use crate::error::{At, Result, bail, error};
-use crate::files::Fields;
+use crate::files::{Fields, Signature};
 use crate::rules::{Board, Score, Symmetry};
 
 pub(super) const MAGIC: &[u8] = b"XADEKOOB";
+pub(crate) const KIND: Signature = Signature { name: "an Edax book", start: MAGIC };
 const HEADER_LEN: usize = 42;
 /// A position up to its links.
 const FIXED_LEN: usize = 40;
@@ -44,7 +45,7 @@ pub(crate) fn read(mut input: impl BufRead, len: u64) -> Result<Import> {
         );
     }
     let mut import = Import {
-        graph: Graph { nodes: Graph::room_for(count)?, edax_settings },
+        graph: Graph { nodes: Graph::room_for(count)?, edax_settings, ..Graph::default() },
         illegal_leaves: 0,
     };
     let mut any_unset = false;

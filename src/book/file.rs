@@ -1,4 +1,5 @@
-//! A book's file: a header and sorted nodes. Opening reads only the header.
+//! A book's file: a header, sorted nodes and, in version 2, a block that lists the games that
+//! were added. Opening reads only the header and that block's length.
 
 use std::fs::File;
 use std::io::{Cursor, Read, Seek, SeekFrom, Write};
@@ -14,7 +15,11 @@ use crate::files::{self, Fields, Format};
 use crate::rules::Board;
 use crate::sync::locked;
 
-const FORMAT: Format = Format { name: "book", magic: b"OFBOOK\0\0", version: 1 };
+pub(super) const FORMAT: Format = Format { name: "book", magic: b"OFBOOK\0\0", version: 2 };
+/// Still written for a book that has counted no games, so that every release can read it.
+const VERSION_1: Format = Format { version: 1, ..FORMAT };
+/// A game's fingerprint, and how many of its positions are counted.
+const GAME_LEN: usize = 9;
 /// The magic word and version, the count, and Edax's five settings.
 const HEADER_LEN: u64 = 40;
 const NODE_LEN: u64 = size_of::<Node>() as u64;
@@ -51,9 +56,22 @@ impl Book {
             if header.starts_with(super::edax::MAGIC) {
                 bail!("this is an Edax book: convert it with `outflank book import`");
             }
-            let mut fields = Fields(FORMAT.body(&header)?);
+            let has_games = !header.starts_with(&VERSION_1.header());
+            let mut fields = Fields(if has_games { FORMAT } else { VERSION_1 }.body(&header)?);
             let (count, settings) = (fields.take::<u64>()?, fields.take()?);
-            let held = storage.seek(SeekFrom::End(0))? - HEADER_LEN;
+            let mut held = storage.seek(SeekFrom::End(0))? - HEADER_LEN;
+            if has_games && let Some(len) = count.checked_mul(NODE_LEN).filter(|&len| len <= held) {
+                let mut listed = [0; 4];
+                storage.seek(SeekFrom::Start(HEADER_LEN + len))?;
+                if storage.read_exact(&mut listed).is_err()
+                    || held - len != 8 + u64::from(u32::from_le_bytes(listed))
+                {
+                    bail!(
+                        "the book is cut short or damaged: its list of games has the wrong length"
+                    );
+                }
+                held = len;
+            }
             if count.checked_mul(NODE_LEN) != Some(held) {
                 bail!(
                     "the book is cut short or damaged: its header counts {count} positions, but it holds {}",
@@ -119,23 +137,33 @@ impl Book {
             if !nodes.is_sorted_by(|a, b| rank(a.board()) < rank(b.board())) {
                 bail!("the book is damaged: its positions are out of order");
             }
-            Ok(Graph { nodes, edax_settings: self.edax_settings })
+            let (mut storage, mut rest) = (locked(&self.storage), Vec::new());
+            storage.seek(SeekFrom::Start(HEADER_LEN + self.count * NODE_LEN))?;
+            storage.read_to_end(&mut rest)?;
+            let games = if rest.is_empty() { &[] } else { Fields(&rest).block()? };
+            let counted = games.as_chunks::<GAME_LEN>().0.iter();
+            let counted =
+                counted.map(|&[id @ .., positions]| (u64::from_le_bytes(id), positions)).collect();
+            Ok(Graph { nodes, edax_settings: self.edax_settings, counted })
         };
         load().at(&self.name)
     }
 }
 
 impl Graph {
-    pub(crate) fn save(&self, path: &Path) -> Result<()> {
-        files::write_atomically(path, |output| self.write(output))
-    }
-
     pub(crate) fn write(&self, output: &mut impl Write) -> Result<()> {
-        output.write_all(&FORMAT.header())?;
+        output.write_all(&if self.counted.is_empty() { VERSION_1 } else { FORMAT }.header())?;
         output.write_all(&(self.nodes.len() as u64).to_le_bytes())?;
         output.write_all(bytemuck::bytes_of(&self.edax_settings))?;
         for node in &self.nodes {
             output.write_all(bytemuck::bytes_of(&node.sealed()))?;
+        }
+        if !self.counted.is_empty() {
+            let entry =
+                |(id, &positions): (&u64, &u8)| id.to_le_bytes().into_iter().chain([positions]);
+            output.write_all(&files::block(
+                &self.counted.iter().flat_map(entry).collect::<Vec<_>>(),
+            ))?;
         }
         Ok(())
     }

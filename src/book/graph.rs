@@ -1,7 +1,7 @@
 //! A whole book in memory, and what can be worked out from it without a search.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use rayon::prelude::*;
 
@@ -17,11 +17,17 @@ pub(crate) struct Graph {
     pub(super) nodes: Vec<Node>,
     /// Level, empties, the two error margins and verbosity: kept only to be given back to Edax.
     pub(super) edax_settings: [i32; 5],
+    /// For the fingerprint of each game that was added, how many of its positions are counted.
+    pub(super) counted: BTreeMap<u64, u8>,
 }
 
 impl Default for Graph {
     fn default() -> Self {
-        Self { nodes: Vec::new(), edax_settings: [super::DEFAULT_DEPTH as i32, 24, 2, 1, 0] }
+        Self {
+            nodes: Vec::new(),
+            edax_settings: [super::DEFAULT_DEPTH as i32, 24, 2, 1, 0],
+            counted: BTreeMap::new(),
+        }
     }
 }
 

@@ -8,11 +8,13 @@ pub(crate) mod edax;
 mod editor;
 mod file;
 mod graph;
+mod lesson;
 mod node;
 
 pub(crate) use editor::Editor;
 pub(crate) use file::Book;
 pub(crate) use graph::Graph;
+pub(crate) use lesson::{Lesson, Lessons};
 pub(crate) use node::Choice;
 
 /// The depth of the search that finds a leaf.

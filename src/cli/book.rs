@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, Subcommand};
+use indicatif::ProgressBar;
 
 use super::options::{self, EngineArgs};
 use super::{Outcome, complain, note, print, progress, stop_on_signal};
 use crate::analysis::{input, number};
-use crate::book::{self, Book, Editor, edax};
-use crate::error::{At, Result, bail};
-use crate::files;
+use crate::book::{self, Book, Editor, Lesson, Lessons, edax};
+use crate::error::{At, Result};
+use crate::files::Destination;
 use crate::rules::Game;
 use crate::search::{Setup, Stop};
 
@@ -26,6 +27,9 @@ pub(super) struct BookArgs {
     /// Look N moves ahead for the best move out of the book
     #[arg(long, global = true, default_value_t = book::DEFAULT_DEPTH, value_name = "N", value_parser = options::depth())]
     depth: u32,
+    /// Replace a file that would otherwise be refused
+    #[arg(long, global = true)]
+    force: bool,
     #[command(flatten)]
     engine: EngineArgs<true>,
 }
@@ -45,7 +49,7 @@ enum Action {
         #[arg(long, group = "goal", value_name = "N", alias = "positions")]
         size: Option<usize>,
     },
-    /// Learn the openings of games
+    /// Learn the openings of games, each once. The book is saved as it grows, and on Ctrl-C
     #[command(after_help = "Example:\n  outflank book add my.book games.pgn --plies 16")]
     Add {
         /// The book; it is started if it does not exist
@@ -109,20 +113,18 @@ fn open(path: Option<&Path>) -> Result<Book> {
 }
 
 /// A book may be months of work, so a slip of the hand must not replace one.
-fn require_new(path: &Path) -> Result<()> {
-    if std::fs::metadata(path).is_ok_and(|metadata| metadata.len() > 0) {
-        bail!("{}: the file exists; remove it or name another", path.display());
-    }
-    Ok(())
+fn require_new(destination: Destination<'_>, force: bool) -> Result<Destination<'_>> {
+    let destination = destination.force(force).keep_if(true, "the file exists");
+    destination.check().map(|()| destination)
 }
 
 pub(super) fn run(args: BookArgs) -> Result<Outcome> {
-    let BookArgs { action, depth, engine } = args;
+    let BookArgs { action, depth, force, engine } = args;
     let setup = engine.options().setup()?;
     match action {
         Action::Grow { book, time, size } => {
             return grow(
-                Editor::open_or_start(&book)?,
+                Editor::open_or_start(&book, force)?,
                 &setup,
                 depth,
                 time,
@@ -130,17 +132,23 @@ pub(super) fn run(args: BookArgs) -> Result<Outcome> {
             );
         }
         Action::Add { book, inputs, plies } => {
-            let (mut editor, mut flawed) = (Editor::open_or_start(&book)?, false);
-            for source in input::records(&inputs) {
-                flawed |= source
-                    .map(|source| editor.add_game(&source.record.game, plies))
-                    .inspect_err(complain)
-                    .is_err();
+            let (editor, mut flawed) = (Editor::open_or_start(&book, force)?, false);
+            let mut lessons = Vec::new();
+            for input in inputs.chunks(1) {
+                let mut of_input = Lessons::default();
+                for source in input::records(input) {
+                    let lesson = source.map(|source| of_input.of(source.record, plies));
+                    flawed |=
+                        lesson.map(|lesson| lessons.push(lesson)).inspect_err(complain).is_err();
+                }
             }
-            return finish(editor, &setup, depth).map(|()| Outcome::flawed_if(flawed));
+            return match add(editor, &lessons, &setup, depth)? {
+                Outcome::Done => Ok(Outcome::flawed_if(flawed)),
+                other => Ok(other),
+            };
         }
         Action::Merge { book, others } => {
-            let mut editor = Editor::open_or_start(&book)?;
+            let mut editor = Editor::open_or_start(&book, force)?;
             for other in others {
                 editor.merge(Book::open(&other)?.load()?);
             }
@@ -165,17 +173,18 @@ pub(super) fn run(args: BookArgs) -> Result<Outcome> {
             return Ok(Outcome::flawed_if(!faults.is_empty()));
         }
         Action::Import { edax_book, out } => {
-            let editor = Editor::with(&out, || {
-                require_new(&out).and_then(|()| import(&edax_book).at(edax_book.display()))
+            let editor = Editor::with(&out, Some(force), || {
+                require_new(Editor::destination(&out), force)?;
+                import(&edax_book).at(edax_book.display())
             })?;
             editor.save()?;
             print(&format!("{} positions\n", editor.graph.len()))?;
         }
         Action::Export { book, out } => {
-            require_new(&out)?;
+            let destination = require_new(Destination::new(out, &edax::KIND), force)?;
             let mut graph = open(book.as_deref())?.load()?;
             graph.complete(&setup, depth, &Stop::new(), &|| {})?;
-            files::write_atomically(&out, |output| edax::write(&graph, output))?;
+            destination.write(|output| edax::write(&graph, output))?;
             print(&format!("{} positions\n", graph.len()))?;
         }
     }
@@ -201,31 +210,18 @@ fn finish(mut editor: Editor, setup: &Setup, depth: u32) -> Result<()> {
     print(&format!("{} positions\n", editor.graph.len()))
 }
 
-fn grow(
+/// Completes the book after each round that `extend` adds, until that says there was no more.
+/// A round is never cut off, so the book is whole whenever it is saved.
+fn in_rounds(
     mut editor: Editor,
     setup: &Setup,
     depth: u32,
-    time: Option<Duration>,
-    size: usize,
+    bar: &ProgressBar,
+    mut extend: impl FnMut(&mut Editor) -> bool,
 ) -> Result<Outcome> {
-    let (stop, bar, started) = (stop_on_signal()?, progress::bar("growing"), Instant::now());
-    let (first_len, mut saved_at) = (editor.graph.len(), started);
-    bar.set_length(1000);
-    // A round is never cut off, so the book is whole whenever it is saved.
-    while !stop.is_stopped() && time.is_none_or(|time| started.elapsed() < time) {
-        // Each round walks the whole book, so rounds grow with it.
-        let round =
-            (editor.graph.len() / 64).clamp(16, 4096).min(size.saturating_sub(editor.graph.len()));
-        if editor.extend(round) == 0 {
-            break;
-        }
+    let (stop, mut saved_at) = (stop_on_signal()?, Instant::now());
+    while !stop.is_stopped() && extend(&mut editor) {
         editor.complete(setup, depth, &Stop::new(), &|| bar.tick())?;
-        let by_size = (editor.graph.len() - first_len) as f64 / (size - first_len) as f64;
-        bar.set_position(
-            (1000.0
-                * time.map_or(0.0, |time| started.elapsed().div_duration_f64(time)).max(by_size))
-                as u64,
-        );
         bar.set_message(format!("{} positions", editor.graph.len()));
         if saved_at.elapsed() >= SAVE_EVERY {
             editor.save()?;
@@ -236,6 +232,50 @@ fn grow(
     editor.save()?;
     print(&format!("{} positions\n", editor.graph.len()))?;
     Ok(if stop.is_stopped() { Outcome::Interrupted } else { Outcome::Done })
+}
+
+fn add(editor: Editor, lessons: &[Lesson], setup: &Setup, depth: u32) -> Result<Outcome> {
+    let (bar, mut left, mut known) = (progress::bar("learning"), lessons.iter(), 0);
+    bar.set_length(lessons.len() as u64);
+    let outcome = in_rounds(editor, setup, depth, &bar, |editor| {
+        let (before, mut new) = (left.len(), 0);
+        bar.set_position((lessons.len() - before) as u64);
+        while new < editor.round_len()
+            && let Some(lesson) = left.next()
+        {
+            match editor.add_lesson(lesson) {
+                Some(positions) => new += positions,
+                None => known += 1,
+            }
+        }
+        before > 0
+    })?;
+    if known > 0 {
+        note(&format!("the book had {known} of the {} games already", lessons.len()));
+    }
+    if left.len() > 0 {
+        note(&format!("{} games are left: the same command adds them", left.len()));
+    }
+    Ok(outcome)
+}
+
+fn grow(
+    editor: Editor,
+    setup: &Setup,
+    depth: u32,
+    time: Option<Duration>,
+    size: usize,
+) -> Result<Outcome> {
+    let (bar, started, first_len) = (progress::bar("growing"), Instant::now(), editor.graph.len());
+    bar.set_length(1000);
+    in_rounds(editor, setup, depth, &bar, |editor| {
+        let len = editor.graph.len();
+        let by_size = (len - first_len) as f64 / size.saturating_sub(first_len).max(1) as f64;
+        let by_time = time.map_or(0.0, |time| started.elapsed().div_duration_f64(time));
+        bar.set_position((1000.0 * by_time.max(by_size)) as u64);
+        time.is_none_or(|time| started.elapsed() < time)
+            && editor.extend(editor.round_len().min(size.saturating_sub(len))) > 0
+    })
 }
 
 fn show(book: &Book, game: &Game, json: bool) -> Result<()> {

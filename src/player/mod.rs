@@ -184,11 +184,8 @@ impl Player {
             .unwrap_or(book::DEFAULT_DEPTH)
             .clamp(10, book::DEFAULT_DEPTH);
         if editor.complete(&self.settings.options.setup()?, depth, stop, &|| {})? {
-            // Windows cannot replace a file that is open.
-            self.book = None;
-            let saved = editor.save();
+            editor.save()?;
             self.book = open_book(&self.settings)?;
-            saved?;
         }
         Ok(())
     }
