@@ -9,6 +9,10 @@ set -euo pipefail
 shards=$1 out=$2
 shift 2
 outflank=$(command -v "${OUTFLANK:-outflank}")
+if [ "$1" != train ] && [ -s "$out" ] && [ "$(head -c 9 -- "$out")" != '{"index":' ]; then
+    echo "$out: the file exists and holds no rows; name another file" >&2
+    exit 1
+fi
 mkdir -p "$out.shards"
 
 # The arguments reach the job as arguments, never as part of its text.
@@ -18,19 +22,35 @@ folder=$1 shards=$2
 shift 2
 format=(--json --resume)
 [ "$2" != train ] || format=()
-exec "$@" "${format[@]}" --threads "${SLURM_CPUS_PER_TASK:-1}" \
-    --shard "$SLURM_ARRAY_TASK_ID/$shards" --out "$folder/$SLURM_ARRAY_TASK_ID.part"
+part=$folder/$SLURM_ARRAY_TASK_ID
+"$@" "${format[@]}" --threads "${SLURM_CPUS_PER_TASK:-1}" \
+    --shard "$SLURM_ARRAY_TASK_ID/$shards" --out "$part.part" 2>&1 | tee "$part.said" >&2
+status=${PIPESTATUS[0]}
+# Status 1 stands both for a failure and for a job that only met bad games.
+if [ "$status" -eq 0 ] || { [ "$status" -eq 1 ] && grep -q '^the job is finished' "$part.said"; }; then
+    : >"$part.done"
+fi
+rm -f -- "$part.said"
+exit "$status"
 JOB
+rm -f -- "$out.shards"/*.done
 status=0
 sbatch --wait --job-name outflank --array "1-$shards" --cpus-per-task "${CPUS:-1}" \
     --output "${out//%/%%}.shards/%a.log" "$out.shards/job.sh" "$out.shards" "$shards" "$outflank" "$@" || status=$?
 [ "$status" -eq 0 ] || { echo "A shard failed or met bad input: see $out.shards/*.log" >&2; }
 
-if [ "$1" = train ]; then
+# sbatch's status cannot tell a killed shard from bad input, so each shard leaves a mark.
+parts=() unfinished=()
+for ((shard = 1; shard <= shards; shard++)); do
+    parts+=("$out.shards/$shard.part")
+    [ -e "$out.shards/$shard.done" ] || unfinished+=("$shard")
+done
+if [ ${#unfinished[@]} -gt 0 ]; then
+    echo "Unfinished shards: ${unfinished[*]}. Nothing is merged; run this again to resume." >&2
+    exit $((status ? status : 1))
+elif [ "$1" = train ]; then
     echo "Shards are fitted together as they are: outflank train fit $out.shards/*.part" >&2
-elif [ "$status" -le 1 ]; then
-    parts=()
-    for ((shard = 1; shard <= shards; shard++)); do parts+=("$out.shards/$shard.part"); done
+else
     # Each line starts {"index":N, and each shard is in order.
     LC_ALL=C sort --merge -t : -k 2,2n -- "${parts[@]}" >"$out.shards/merged"
     mv -- "$out.shards/merged" "$out"
