@@ -4,6 +4,7 @@ mod analysis;
 mod book;
 mod clients;
 mod command_line;
+mod long_jobs;
 #[cfg(unix)]
 mod matches;
 mod pitfalls;
@@ -14,3 +15,4 @@ mod shared_data;
 mod stored_files;
 mod support;
 mod training;
+mod writing;

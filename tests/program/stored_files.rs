@@ -20,6 +20,23 @@ fn a_version_1_book_opens() {
 }
 
 #[test]
+fn a_version_2_book_knows_its_games() {
+    let added = with_stored("v2.book").run("book add v2.book d3c3e6d2").ok();
+    assert!(added.out == "5 positions\n" && added.err.contains("had 1 of the 1"), "{added:?}");
+}
+
+#[test]
+fn version_1_rows_resume_without_a_record_and_with_one() {
+    let job = "analyze f5 d3 c4 --depth 1 --csv --out v1.csv --resume";
+    with_stored("v1.csv").run(job).ok();
+    let folder = with_stored("v1.csv");
+    folder.write(".v1.csv.job", include_bytes!("../stored/v1.job"));
+    folder.run(&format!("{job} --hash 1")).fails_with("--hash 256");
+    folder.run(job).ok();
+    assert_eq!(folder.text("v1.csv").lines().count(), 4);
+}
+
+#[test]
 fn version_1_training_data_opens() {
     let table = with_stored("v1.games").run("train report v1.games --all").ok().out;
     assert_eq!(table.lines().last().unwrap().split_whitespace().nth(1), Some("288"));

@@ -1,0 +1,191 @@
+//! Slips of the hand that must not cost a file.
+
+use crate::support::*;
+
+const ANNOTATED: &str =
+    "[Event \"Club\"]\n[Round \"3\"]\n[Black \"Ada\"]\n\n1. f5 {sharp} d6 (1... f6) 2. c3\n";
+
+fn with_files() -> Folder {
+    let folder = Folder::new();
+    folder.write("a.pgn", ANNOTATED);
+    folder.write("b.pgn", "[Black \"Bo\"]\n1. f5 f6\n");
+    folder
+}
+
+#[track_caller]
+fn is_refused(folder: &Folder, command: &str, file: &str, cause: &str) {
+    let before = folder.bytes(file);
+    folder.run(command).fails_with(cause);
+    assert!(!before.is_empty() && folder.bytes(file) == before, "{command}");
+}
+
+#[test]
+fn a_page_replaces_only_a_page_unless_forced() {
+    let folder = with_files();
+    is_refused(&folder, "review --depth 1 --html a.pgn b.pgn", "a.pgn", "not the page of a review");
+    is_refused(&folder, "review a.pgn --depth 1 --html ./a.pgn", "a.pgn", "also an input");
+    folder.run("review a.pgn --depth 1 --html k.html").ok();
+    folder.run("review b.pgn --depth 1 --html k.html").ok();
+    assert!(folder.text("k.html").contains("\"Bo\""));
+    folder.run("review --depth 1 --force --html a.pgn b.pgn").ok();
+    assert_eq!(folder.text("a.pgn"), folder.text("k.html"));
+    folder.run("review b.pgn --depth 1 --html both --out both").fails_with("a file each");
+}
+
+#[test]
+fn a_run_that_fails_leaves_the_old_file() {
+    let folder = with_files();
+    folder.run("review a.pgn --depth 1 --html k.html --json --out rows").ok();
+    folder.run("convert a.pgn --to ggf --out k.ggf").ok();
+    for (command, file) in [
+        ("review none.pgn --html k.html", "k.html"),
+        ("review none.pgn --html k.html --force", "k.html"),
+        ("review none.pgn b.pgn --depth 1 --html k.html", "k.html"),
+        ("review none.pgn --json --out rows --force", "rows"),
+        ("convert none.pgn b.pgn --to ggf --out k.ggf", "k.ggf"),
+    ] {
+        is_refused(&folder, command, file, "none.pgn");
+    }
+    folder.run("review none.pgn --html new.html").fails_with("no page was written");
+    assert!(!folder.path("new.html").exists());
+}
+
+#[test]
+fn convert_replaces_only_a_file_of_the_format_that_it_writes() {
+    let folder = with_files();
+    folder.run("book add my.book f5 --depth 1").ok();
+    folder.run("analyze f5 --depth 1 --json --out rows").ok();
+    folder.write("notes", "my thesis\n");
+    let formats = ["transcript", "ggf", "pgn", "sgf", "wthor", "obf", "json"];
+    for format in formats.into_iter().chain(formats) {
+        folder.run(&format!("convert b.pgn --to {format} --out k.{format}")).ok();
+    }
+    for format in formats {
+        let others =
+            formats.iter().filter(|other| **other != format).map(|other| format!("k.{other}"));
+        for file in others.chain(["my.book", "rows", "notes"].map(String::from)) {
+            is_refused(
+                &folder,
+                &format!("convert b.pgn --to {format} --out {file}"),
+                &file,
+                "--force",
+            );
+        }
+    }
+    folder.run("convert b.pgn --to transcript --out my.book --force").ok();
+    assert_eq!(folder.text("my.book"), "f5f6\n");
+}
+
+#[test]
+fn rows_and_books_start_afresh_only_with_force() {
+    let folder = with_files();
+    folder.run("analyze f5 d3 --depth 1 --json --out rows").ok();
+    folder.run("analyze c4 --depth 1 --json --out rows --force").ok();
+    assert_eq!(objects(&folder.text("rows")).len(), 1);
+    is_refused(&folder, "analyze a.pgn --out a.pgn --force", "a.pgn", "also an input");
+    folder.run("book add my.book f5 --depth 1").ok();
+    is_refused(&folder, "book export my.book --out a.pgn", "a.pgn", "--force");
+    is_refused(&folder, "gtp --log my.book", "my.book", "not a log");
+    folder.run("book export my.book --out a.pgn --force").ok();
+    folder.run("book import a.pgn --out my.book --force").ok();
+}
+
+#[test]
+fn play_keeps_a_file_that_holds_more_than_it_would_save() {
+    let folder = with_files();
+    for command in ["play a.pgn --save a.pgn", "play --resume --save a.pgn"] {
+        is_refused(&folder, command, "a.pgn", "comments");
+    }
+    folder.feed("play a.pgn --save a.pgn --two-players --force", &[], "d3\n").ok();
+    assert_eq!(folder.run("convert a.pgn --to transcript").out, "f5d6c3d3\n");
+    folder.write("plain.txt", "F5 D6");
+    folder.feed("play plain.txt --save plain.txt --two-players", &[], "c3\n").ok();
+    assert_eq!(folder.text("plain.txt"), "f5d6c3\n");
+}
+
+#[test]
+fn play_carries_on_its_own_files_in_every_format() {
+    let folder = Folder::new();
+    for file in ["g.ggf", "g.pgn", "g.sgf", "g.json", "g.txt"] {
+        folder.feed(&format!("play --two-players --time 900+1 --save {file}"), &[], "f5\n").ok();
+        folder.feed(&format!("play --two-players --resume --save {file}"), &[], "d6\n").ok();
+        folder.feed(&format!("play {file} --two-players --save {file}"), &[], "c3\n").ok();
+        assert_eq!(folder.run(&format!("convert {file} --to transcript")).out, "f5d6c3\n");
+        let file = format!("match-{file}");
+        folder.run(&format!("play --watch --level 1 --games 2 --time 900 --save {file}")).ok();
+        if !file.ends_with("txt") {
+            folder.run(&format!("play --resume --save {file}")).ok();
+        }
+    }
+}
+
+#[test]
+fn gtp_saves_over_its_own_games_and_nothing_else() {
+    let folder = with_files();
+    folder.write("notes", "my thesis\n");
+    let mut client = folder.talk("gtp");
+    for command in ["loadsgf a.pgn", "outflank-save k.sgf", "loadsgf k.sgf", "outflank-save k.sgf"]
+    {
+        assert_eq!(client.ask(command), "=");
+    }
+    assert!(client.ask("outflank-save a.pgn").contains("holds more than the moves"));
+    assert!(client.ask("outflank-save notes").contains("the file exists"));
+    assert_eq!([folder.text("a.pgn"), folder.text("notes")], [ANNOTATED, "my thesis\n"]);
+}
+
+#[test]
+fn a_read_only_file_is_kept() {
+    let folder = with_files();
+    for (command, file) in [
+        ("convert b.pgn --to ggf --out k.ggf", "k.ggf"),
+        ("book add my.book f5 --depth 1", "my.book"),
+        ("analyze f5 --depth 1 --json --out rows --resume", "rows"),
+    ] {
+        folder.run(command).ok();
+        let mut permissions = folder.path(file).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(folder.path(file), permissions).unwrap();
+        is_refused(&folder, command, file, "read-only");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn standard_output_by_its_name_adds_to_a_log() {
+    let folder = Folder::new();
+    folder.write("log", "first\n");
+    let script = "\"$0\" convert f5 --to transcript --out /dev/stdout >>log && \
+        { \"$0\" analyze f5 --depth 1 --json --out /dev/stdout && echo last; } >>log";
+    let mut shell = std::process::Command::new("sh");
+    assert!(
+        shell
+            .args(["-c", script, PROGRAM])
+            .current_dir(folder.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let log = folder.text("log");
+    assert!(log.starts_with("first\nf5\n{\"index\":1,") && log.ends_with("}\nlast\n"), "{log}");
+}
+
+#[test]
+fn a_killed_review_leaves_no_file_behind() {
+    let folder = Folder::new();
+    let mut client = folder.talk("review - --depth 1 --json --html k.html");
+    client.send(EARLY_END);
+    client.line();
+    drop(client);
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn the_page_is_written_when_nobody_reads_the_rows() {
+    let folder = Folder::new();
+    let mut review = folder.command("review - --depth 1 --html k.html", &[]).spawn().unwrap();
+    review.stdout.take();
+    let games = format!("{EARLY_END}\n").repeat(3);
+    std::io::Write::write_all(&mut review.stdin.take().unwrap(), games.as_bytes()).unwrap();
+    assert!(review.wait().unwrap().success());
+    assert_eq!(folder.text("k.html").matches(EARLY_END).count(), 3);
+}
