@@ -11,6 +11,7 @@ mod pitfalls;
 mod play;
 mod protocols;
 mod records;
+mod seeds;
 mod shared_data;
 mod stored_files;
 mod support;
