@@ -5,7 +5,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::error::{Error, Result};
 use crate::search::{Searcher, Setup};
-use crate::sync::locked;
+use crate::sync::{OnPanic, locked};
 
 /// How far, for each thread, work may run ahead of a slow job. It bounds the memory.
 const LEAD_PER_THREAD: u64 = 256;
@@ -19,6 +19,7 @@ struct Output<T, F> {
 
 /// Runs `work` on each job with a cleared searcher, and hands the results to `deliver` in order.
 /// Each result is delivered as soon as those before it are, even while `jobs` waits for input.
+/// A panic on one thread ends the work of all, and goes on in the caller.
 pub(crate) fn in_order<J: Send, T: Send>(
     setup: &Setup,
     jobs: impl Iterator<Item = J> + Send,
@@ -30,13 +31,27 @@ pub(crate) fn in_order<J: Send, T: Send>(
     let advanced = Condvar::new();
     let lead = LEAD_PER_THREAD * setup.threads as u64;
     let serve = || -> Result<()> {
-        let mut searcher = Searcher::new(&setup.for_one_thread())?;
+        let _alarm = OnPanic(|| {
+            locked(&output).failure = Some(Error::new("another thread has failed"));
+            advanced.notify_all();
+        });
+        // A thread that gets no job needs no table.
+        let mut own = None;
         loop {
             let Some((number, job)) = locked(&jobs).next() else {
                 return Ok(());
             };
+            let searcher = match &mut own {
+                Some(searcher) => searcher,
+                None => {
+                    own.insert(Searcher::new(&setup.for_one_thread()).inspect_err(|cause| {
+                        locked(&output).failure = Some(cause.clone());
+                        advanced.notify_all();
+                    })?)
+                }
+            };
             searcher.clear();
-            let result = work(&mut searcher, job);
+            let result = work(searcher, job);
             let mut guard = locked(&output);
             let output = &mut *guard;
             output.waiting.insert(number, result);
@@ -93,5 +108,27 @@ impl std::str::FromStr for Shard {
         valid
             .map(|(index, count)| Self { index, count })
             .ok_or("expected I/N with I from 1 to N, such as 2/8")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_a_job_or_its_delivery_ends_an_endless_batch() {
+        let setup = crate::Options::default().threads(3).hash_mb(1).setup().unwrap();
+        for (in_work, in_delivery) in [(5, -1), (-1, 5)] {
+            let work = |_: &mut Searcher, job: i64| {
+                assert!(job != in_work, "planted");
+                job
+            };
+            let deliver = |job: i64| {
+                assert!(job != in_delivery, "planted");
+                Ok(())
+            };
+            let run = std::panic::AssertUnwindSafe(|| in_order(&setup, 0.., work, deliver));
+            assert_eq!(std::panic::catch_unwind(run).unwrap_err().downcast_ref(), Some(&"planted"));
+        }
     }
 }

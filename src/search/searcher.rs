@@ -13,6 +13,7 @@ use crate::cpu::{AnyKernel, Kernel, enter, with_kernel};
 use crate::error::{Result, bail, error};
 use crate::eval::{Features, Weights};
 use crate::rules::{Board, Move, Score, Square};
+use crate::sync::OnPanic;
 
 pub(crate) const MAX_THREADS: usize = 1024;
 pub(crate) const MAX_HASH_MB: usize = 1 << 20;
@@ -186,10 +187,16 @@ impl Searcher {
             None => deepening.run(|| {}),
             Some(pool) => pool.in_place_scope(|scope| {
                 let _closing = CloseOnDrop(&shared.offers);
+                // A thread that panics leaves moves unfinished that others are waiting for.
+                let alarm = || OnPanic(|| shared.out_of_budget.store(true, Relaxed));
+                let _alarm = alarm();
                 deepening.run(|| {
                     shared.offers.open.store(true, Relaxed);
                     for (id, local) in (1..).zip(others) {
-                        scope.spawn(move |_| Worker::new(kernel, id, shared, local).serve());
+                        scope.spawn(move |_| {
+                            let _alarm = alarm();
+                            Worker::new(kernel, id, shared, local).serve();
+                        });
                     }
                 })
             }),
@@ -241,5 +248,22 @@ impl Report {
         }
         self.pending = self.pending.map(|(confidence, lower, upper)| (confidence, -upper, -lower));
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_on_any_thread_ends_an_endless_search() {
+        let setup = crate::Options::default().threads(3).hash_mb(1).setup().unwrap();
+        for thread in [0, 2] {
+            let mut searcher = Searcher::new(&setup).unwrap();
+            searcher.locals[thread].sabotaged = true;
+            let run =
+                std::panic::AssertUnwindSafe(|| searcher.run(Board::START, &Limits::default()));
+            assert_eq!(std::panic::catch_unwind(run).unwrap_err().downcast_ref(), Some(&"planted"));
+        }
     }
 }

@@ -160,6 +160,8 @@ impl<K: Kernel> Worker<'_, K> {
             while !split.lineage.0.cut.load(Relaxed) {
                 let rank = split.next.fetch_add(1, Relaxed);
                 let Some(candidate) = split.candidates.get(rank) else { break };
+                #[cfg(test)]
+                assert!(!worker.local.sabotaged, "planted");
                 let alpha = || split.alpha.load(Relaxed).min(split.node.beta - 1);
                 let Ok(found) =
                     worker.search_move(&split.node, &split.features, candidate, rank, alpha)

@@ -33,6 +33,7 @@ pub(super) struct Shared<'a> {
     pub(super) stop: &'a Stop,
     pub(super) deadline: Option<Instant>,
     pub(super) node_limit: Option<u64>,
+    /// Also set when a thread panics.
     pub(super) out_of_budget: AtomicBool,
     /// The nodes that the workers have handed in.
     pub(super) nodes: Padded<AtomicU64>,
@@ -45,11 +46,19 @@ pub(super) struct Shared<'a> {
 pub(super) struct Local {
     pub(super) cache: Cache,
     pub(super) memory: Memory,
+    /// Makes the thread panic with a shared move in hand.
+    #[cfg(test)]
+    pub(super) sabotaged: bool,
 }
 
 impl Local {
     pub(super) fn new() -> Self {
-        Self { cache: Cache::new(), memory: Memory::new() }
+        Self {
+            cache: Cache::new(),
+            memory: Memory::new(),
+            #[cfg(test)]
+            sabotaged: false,
+        }
     }
 
     pub(super) fn clear(&mut self) {
