@@ -8,6 +8,8 @@ use crate::eval::Weights;
 use crate::rules::Position;
 use crate::search::{Limits, MAX_HASH_MB, MAX_THREADS, Report, Searcher, Setup, Stop};
 
+const THREADS_PER_CORE: usize = 8;
+
 /// What an [`Engine`] is built with. By default: all cores, a 256 MB table, the built-in weights.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -26,7 +28,7 @@ impl Default for Options {
 }
 
 impl Options {
-    /// How many threads work on a search, from 1 to 1024.
+    /// How many threads work on a search, from 1 to 1024. At most eight are started for each core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
@@ -50,8 +52,15 @@ impl Options {
         else {
             bail!("the hash size must be from 1 to {MAX_HASH_MB} MB");
         };
+        // Threads far beyond the cores only take turns, and cost seconds to start and stop.
+        let most_useful = THREADS_PER_CORE * Self::default().threads;
         let weights = Weights::shared(self.weights.as_deref())?;
-        Ok(Setup { threads: self.threads, hash_bytes, kernel: self.kernel, weights })
+        Ok(Setup {
+            threads: self.threads.min(most_useful),
+            hash_bytes,
+            kernel: self.kernel,
+            weights,
+        })
     }
 }
 
@@ -96,5 +105,17 @@ impl Engine {
 impl std::fmt::Debug for Engine {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Engine").finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threads_far_beyond_the_cores_are_not_started() {
+        let started = |threads| Options::default().threads(threads).setup().unwrap().threads;
+        assert_eq!(started(1024), (8 * Options::default().threads).min(1024));
+        assert_eq!(started(7), 7);
     }
 }
