@@ -49,6 +49,14 @@ impl Effort {
         LEVELS.get(usize::from(self.level?.checked_sub(1)?)).copied()
     }
 
+    /// The same effort with this depth, solving from `exact` empties, unless its level allows less.
+    pub(crate) fn with_depth_within_level(self, depth: u32, exact: u32) -> Self {
+        let (depth, exact) = self
+            .handicap()
+            .map_or((depth, exact), |level| (depth.min(level.depth), exact.min(level.exact)));
+        Self { depth: Some(depth), exact, ..self }
+    }
+
     pub(crate) fn limits(&self, empties: u32, clock: Option<Clock>) -> Limits {
         let level = self.handicap();
         let exact =

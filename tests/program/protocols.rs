@@ -241,3 +241,39 @@ fn random_cassio_sessions_stay_in_step() {
         );
     });
 }
+
+#[test]
+fn a_french_nboard_keeps_the_thread_of_the_game() {
+    let script = "nboard 2\nset depth 1\nmove F5/0,00/1,5\nmove F4/4,35\ngo\n";
+    let said = Folder::new().feed("--no-book", &[], script).ok().out;
+    let played = &said.split("=== ").nth(1).unwrap()[..2];
+    assert!(["C3", "D3", "E3", "F3", "G3"].contains(&played), "{said}");
+}
+
+#[test]
+fn the_lower_of_the_level_and_nboards_depth_counts() {
+    let reached = |options: &str, depths: &str| {
+        let script =
+            depths.split(' ').map(|depth| format!("set depth {depth}\n")).collect::<String>();
+        let said = Folder::new()
+            .feed(&format!("nboard --no-book {options}"), &[], script + "hint 1\n")
+            .ok()
+            .out;
+        let last = said.lines().rfind(|line| line.starts_with("search")).unwrap();
+        last.rsplit(' ').next().unwrap().parse::<u32>().unwrap()
+    };
+    let own = reached("--level 5", "60");
+    let analysed = Folder::new().run("analyze f5 --level 5 --json").ok().json();
+    assert!(own > 1 && analysed[0]["depth"] == own);
+    assert_eq!([reached("--level 5", "1"), reached("--level 5", "1 9")], [1, own]);
+    assert_eq!(reached("--depth 2", "7"), 7);
+}
+
+#[test]
+fn cassios_quit_stops_a_search() {
+    let mut client = Folder::new().talk("cassio --threads 1");
+    let start = "---------------------------OX------XO---------------------------X";
+    client
+        .send(&format!("ENGINE-PROTOCOL endgame-search {start} -64 64 100\nENGINE-PROTOCOL quit"));
+    assert!(client.until("bye bye.")[0].contains("@0%"));
+}

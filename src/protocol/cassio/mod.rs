@@ -45,6 +45,8 @@ pub(super) fn triage(line: &str, activity: &Activity, output: &Output) -> Triage
         }
         // The search's own `ready.` answers this.
         Ok(Command::Stop) if progress.searches > 0 => return Triage::InterruptOnly,
+        // Cassio sends no `stop` before it.
+        Ok(Command::Quit) => return Triage::Interrupt,
         Ok(Command::AreYouThere) if progress.searches > 0 => "ok.".into(),
         Ok(Command::GetSearchInfos) if progress.searches > 0 => {
             format!(

@@ -51,7 +51,8 @@ impl Session for Nboard {
             Command::SetDepth(depth) => {
                 let (depth, effort) = (depth.clamp(1, 64), &mut self.player.settings.effort);
                 // Solving this many empties takes about as long as that depth does.
-                (effort.depth, effort.exact) = (Some(depth), (2 * depth).min(depth / 2 + 13));
+                let exact = (2 * depth).min(depth / 2 + 13);
+                *effort = effort.with_depth_within_level(depth, exact);
             }
             Command::SetContempt(hundredths) => {
                 self.player.settings.contempt = Score::nearest(f64::from(hundredths) / 100.0)

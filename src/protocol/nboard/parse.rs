@@ -2,9 +2,8 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::tag;
-use nom::character::complete::{char, digit1, i32 as integer, space0, space1, u32 as whole};
-use nom::combinator::{all_consuming, opt, rest, value};
-use nom::number::complete::double;
+use nom::character::complete::{digit1, i32 as integer, satisfy, space0, space1, u32 as whole};
+use nom::combinator::{all_consuming, not, rest, value};
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
@@ -28,13 +27,15 @@ pub(crate) enum Command<'a> {
     Quit,
 }
 
+/// `MOVE/VALUE/SECONDS`. Numbers come as the user's locale writes them, and whatever stands in
+/// their place, the move counts.
 fn timed_move(input: &str) -> IResult<&str, Command<'_>> {
-    let field = || opt(preceded(char('/'), opt(double)));
-    let seconds = |time: Option<Option<f64>>| {
-        time.flatten().filter(|time| (0.0..1e9).contains(time)).unwrap_or(0.0)
+    let seconds = |notes: &str| {
+        let time = notes.split('/').nth(2)?.trim().replace([',', '\u{66b}'], ".");
+        time.parse().ok().filter(|time| (0.0..1e9).contains(time))
     };
-    (any_move, field(), field())
-        .map(|(played, _, time)| Command::Move(played, seconds(time)))
+    (any_move, not(satisfy(char::is_alphanumeric)), rest)
+        .map(|(played, (), notes)| Command::Move(played, seconds(notes).unwrap_or(0.0)))
         .parse(input)
 }
 
@@ -59,4 +60,26 @@ pub(crate) fn parse(line: &str) -> Option<Command<'_>> {
         value(Command::Quit, tag("quit")),
     ));
     all_consuming(delimited(space0, command, space0)).parse(line).ok().map(|(_, command)| command)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_value_or_time_costs_a_move() {
+        let f4 = "f4".parse().unwrap();
+        for (notes, seconds) in [
+            ("/4,35", 0.0),
+            ("/\u{2212}4,35/1,5", 1.5),
+            ("//0.5", 0.5),
+            ("/NaN/inf", 0.0),
+            ("/1/2/3", 2.0),
+            ("/?/-1", 0.0),
+            (" 0.00 0.0", 0.0),
+        ] {
+            assert_eq!(parse(&format!("move F4{notes}")), Some(Command::Move(f4, seconds)));
+        }
+        assert_eq!(parse("move F44"), None);
+    }
 }
