@@ -82,6 +82,8 @@ pub(crate) struct Contestant {
     pub(crate) folder: Option<PathBuf>,
     pub(crate) time: Option<TimeControl>,
     pub(crate) depth: Option<u32>,
+    /// Whether its `time_left` takes fractions of a second, which GTP does not promise.
+    pub(super) takes_fractions: bool,
 }
 
 impl Contestant {
@@ -95,6 +97,7 @@ impl Contestant {
             folder: None,
             time: None,
             depth: None,
+            takes_fractions: false,
         })
     }
 }

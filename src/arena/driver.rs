@@ -23,7 +23,6 @@ pub(super) struct Driver<'a> {
     patience: Duration,
     /// How many moves of the game the engine knows, with passes.
     told: usize,
-    takes_fractions: bool,
     takes_time_left: bool,
     pings: u64,
 }
@@ -42,7 +41,6 @@ impl<'a> Driver<'a> {
             own_name: String::new(),
             patience,
             told: 0,
-            takes_fractions: false,
             takes_time_left: false,
             pings: 0,
         };
@@ -53,6 +51,22 @@ impl<'a> Driver<'a> {
 
     pub(super) fn dismiss(self) {
         self.process.dismiss();
+    }
+
+    /// Whether `time_left` takes a fraction. The question may kill the engine, so it is its last.
+    pub(super) fn try_fractions(mut self) -> bool {
+        let takes = self.takes_time_left && matches!(self.ask("time_left black 9.5 0"), Ok(Ok(_)));
+        self.dismiss();
+        takes
+    }
+
+    /// Seconds as the engine reads them. Only Outflank is known to take fractions everywhere.
+    /// Others get no more than they have, and no less than `least`.
+    fn seconds(&self, time: Duration, least: u64) -> String {
+        match self.own_name.as_str() {
+            "Outflank" => time.as_secs_f64().to_string(),
+            _ => time.as_secs().max(least).to_string(),
+        }
     }
 
     /// The text of the next GTP reply, or the engine's refusal.
@@ -86,6 +100,7 @@ impl<'a> Driver<'a> {
         self.process
             .send(&commands.iter().map(|command| format!("{command}\n")).collect::<String>())?;
         commands.iter().try_for_each(|command| {
+            self.process.asked.clone_from(command);
             match self.reply(Instant::now() + self.patience)? {
                 Ok(_) => Ok(()),
                 Err(cause) => {
@@ -108,8 +123,7 @@ impl<'a> Driver<'a> {
             ));
         }
         if self.contestant.time.is_some() {
-            self.takes_fractions = self.ask("time_left black 9.5 0")?.is_ok();
-            self.takes_time_left = self.takes_fractions || self.ask("time_left black 9 0")?.is_ok();
+            self.takes_time_left = self.ask("time_left black 9 0")?.is_ok();
         }
         Ok(())
     }
@@ -142,17 +156,16 @@ impl<'a> Driver<'a> {
             return Ok(());
         }
         self.insist(&["clear_board".into()])?;
-        let (main, period, moves) = match self.contestant.time {
+        // A clock of 0 would mean no limit. `time_left` puts it right.
+        let settings = match self.contestant.time {
             None => return Ok(()),
-            Some(TimeControl::Game { main, increment }) => (main, increment, 0),
-            Some(TimeControl::PerMove(time)) => (Duration::ZERO, time, 1),
+            Some(TimeControl::Game { main, increment }) => {
+                format!("{} {} 0", self.seconds(main, 1), self.seconds(increment, 0))
+            }
+            Some(TimeControl::PerMove(time)) => format!("0 {} 1", self.seconds(time, 1)),
         };
-        // Others read only whole seconds here, and `time_left` puts them right.
-        let exact = self.own_name == "Outflank";
-        let show =
-            |time: Duration| if exact { time.as_secs_f64() } else { time.as_secs_f64().ceil() };
         // An engine that knows nothing of clocks is timed all the same.
-        self.ask(&format!("time_settings {} {} {moves}", show(main), show(period))).map(drop)
+        self.ask(&format!("time_settings {settings}")).map(drop)
     }
 
     /// The engine's move and the time it took. It has `left` on its clock, and `limit` to answer.
@@ -197,10 +210,11 @@ impl<'a> Driver<'a> {
             news.map(|(position, played)| format!("play {} {played}", position.side())).collect();
         if let Some(left) = left.filter(|_| self.takes_time_left).map(|left| left.as_secs_f64()) {
             let moves = u8::from(matches!(self.contestant.time, Some(TimeControl::PerMove(_))));
-            commands.push(format!(
-                "time_left {side} {left:.*} {moves}",
-                if self.takes_fractions { 3 } else { 0 }
-            ));
+            let left = match self.contestant.takes_fractions {
+                true => format!("{left:.3}"),
+                false => left.floor().to_string(),
+            };
+            commands.push(format!("time_left {side} {left} {moves}"));
         }
         self.insist(&commands)
     }
@@ -208,7 +222,9 @@ impl<'a> Driver<'a> {
     /// The whole game each time, with the time that is left as its clock. That needs no agreement
     /// about increments or about the times of earlier moves.
     fn brief_nboard(&mut self, game: &Game, left: Option<Duration>) -> Result<(), Fault> {
-        let clock = left.map_or("0".into(), |left| format!("{:.3}", left.as_secs_f64().max(0.001)));
+        // To others, a point in a GGF clock sets off the days.
+        let in_millis = |left: Duration| Duration::from_millis(left.as_millis().max(1) as u64);
+        let clock = left.map_or("0".into(), |left| self.seconds(in_millis(left), 1));
         let record = Record {
             black: "black".into(),
             white: "white".into(),

@@ -1,7 +1,8 @@
 //! Sees to it that no engine outlives the referee, even if that is killed outright.
 //!
 //! On Unix each engine leads a process group. A small second process is told the groups through a
-//! pipe, and ends those that are left when the pipe closes. On Windows a job object does the same.
+//! pipe, and ends those that are left when the pipe closes. On Windows a job object does the same,
+//! and each engine has one more of its own.
 
 #[cfg(unix)]
 pub(crate) use unix::{Guard, watch};
@@ -87,30 +88,45 @@ mod unix {
 
 #[cfg(windows)]
 mod windows {
+    use std::collections::HashMap;
+    use std::os::windows::io::AsRawHandle;
     use std::process::{Child, Command};
+    use std::sync::Mutex;
 
-    use win32job::{ExtendedLimitInfo, Job};
+    use win32job::{ExtendedLimitInfo, Job, JobError};
 
     use crate::error::{Error, Result};
+    use crate::sync::locked;
 
-    pub(crate) struct Guard(());
+    /// Each engine's job, by the id of its process.
+    pub(crate) struct Guard(Mutex<HashMap<u32, Job>>);
+
+    /// A job whose processes end when it is dropped.
+    fn job() -> Result<Job, JobError> {
+        Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())
+    }
 
     impl Guard {
         pub(crate) fn start() -> Result<Self> {
-            let job =
-                Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())
-                    .map_err(Error::new)?;
+            let job = job().map_err(Error::new)?;
             job.assign_current_process().map_err(Error::new)?;
             // The handle closes when this process ends, and not before.
             job.into_handle();
-            Ok(Self(()))
+            Ok(Self(Mutex::default()))
         }
 
         pub(crate) fn spawn(&self, command: &mut Command) -> std::io::Result<Child> {
-            command.spawn()
+            let (job, child) = (job().map_err(std::io::Error::other)?, command.spawn()?);
+            // It fails for a process that has already exited. The referee's job holds all the rest.
+            if job.assign_process(child.as_raw_handle() as isize).is_ok() {
+                locked(&self.0).insert(child.id(), job);
+            }
+            Ok(child)
         }
 
+        /// Ends an engine and whatever it started, such as the program behind a `.bat`.
         pub(crate) fn end(&self, child: &mut Child) {
+            locked(&self.0).remove(&child.id());
             child.kill().ok();
             child.wait().ok();
         }

@@ -3,7 +3,9 @@
 pub(crate) mod contestant;
 mod driver;
 pub(crate) mod elo;
+mod errors;
 pub(crate) mod guard;
+mod names;
 pub(crate) mod openings;
 mod process;
 mod referee;

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use super::referee::Played;
 use crate::error::{At, Result, bail, error};
-use crate::files;
+use crate::files::{self, stream};
 use crate::record::{self, Record, Verdict};
 use crate::rules::{Color, Scoring};
 
@@ -27,6 +27,8 @@ pub(super) struct Identity {
 
 pub(super) struct Results {
     file: File,
+    /// Whether what the file holds is to go, once there is a game to put in its place.
+    is_stale: bool,
     name: String,
     pub(super) identity: Option<Identity>,
     /// By game number, from 0.
@@ -34,21 +36,27 @@ pub(super) struct Results {
 }
 
 impl Results {
-    pub(super) fn open(path: &Path, resume: bool) -> Result<Self> {
+    pub(super) fn open(path: &Path, resume: bool, force: bool) -> Result<Self> {
+        let is_stream = stream::is_stream(path);
         let mut results = Self {
-            file: files::open_log(path)?,
+            file: if is_stream {
+                stream::open(path).at(path.display())
+            } else {
+                files::open_log(path)
+            }?,
+            is_stale: false,
             name: path.display().to_string(),
             identity: None,
             games: BTreeMap::new(),
         };
-        if results.file.metadata()?.len() > 0 {
-            if !resume {
-                bail!(
-                    "{}: the file exists; carry its match on with --resume, or name another",
-                    results.name
-                );
-            }
-            results.load().at(path.display())?;
+        match (resume, force) {
+            _ if is_stream || results.file.metadata()?.len() == 0 => {}
+            (true, _) => results.load().at(path.display())?,
+            (_, true) => results.is_stale = true,
+            _ => bail!(
+                "{}: the file exists; carry its match on with --resume, name another, or replace it with --force",
+                results.name
+            ),
         }
         Ok(results)
     }
@@ -118,6 +126,9 @@ impl Results {
             }),
             ..played.game.clone().into()
         };
+        if std::mem::take(&mut self.is_stale) {
+            self.file.set_len(0).at(&self.name)?;
+        }
         self.file.write_all((record::write_ggf(&record) + "\n").as_bytes()).at(&self.name)
     }
 }

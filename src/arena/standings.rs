@@ -135,7 +135,9 @@ impl Standings {
                 Sprt::bound()
             );
         }
+        let is_open = self.interrupted || self.sprt.is_some() && self.verdict().is_none();
         let verdict = match self.winner() {
+            None if is_open => "The match is level".into(),
             None => "The match is drawn".into(),
             Some(winner) => {
                 let level = self
@@ -149,7 +151,7 @@ impl Standings {
                 format!(
                     "{} {}{}",
                     winner.name,
-                    if self.interrupted { "leads" } else { "wins" },
+                    if is_open { "leads" } else { "wins" },
                     if level { " on discs" } else { "" }
                 )
             }

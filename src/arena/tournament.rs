@@ -9,12 +9,12 @@ use super::contestant::Contestant;
 use super::driver::Driver;
 use super::elo::Sprt;
 use super::guard::Guard;
+use super::names;
 use super::referee::Referee;
 pub(crate) use super::referee::Rules;
 use super::results::{Identity, Results};
 use super::standings::Standings;
 use crate::error::{At, Result, bail};
-use crate::record::printable;
 use crate::rules::Game;
 use crate::search::Stop;
 
@@ -31,6 +31,8 @@ pub(crate) struct Tournament {
     pub(crate) sprt: Option<Sprt>,
     pub(crate) out: Option<PathBuf>,
     pub(crate) resume: bool,
+    /// Whether a file that is not resumed may be replaced.
+    pub(crate) force: bool,
 }
 
 impl Tournament {
@@ -70,24 +72,19 @@ impl Tournament {
         crc32fast::hash(text.as_bytes())
     }
 
-    /// Starts each engine once, to see that it works and to learn its name.
+    /// Starts each engine once, to see that it works and to learn its name and its ways.
     fn introduce(&mut self, guard: &Guard, stop: &Stop) -> Result<()> {
-        for seat in 0..self.contestants.len() {
-            let engine = &self.contestants[seat];
+        let mut own_names = Vec::new();
+        for engine in &mut self.contestants {
             let driver = Driver::start(engine, self.rules.timeout, guard, stop)
                 .at(format_args!("cannot start `{}`", engine.command.join(" ")))?;
-            let candidates = [&engine.name, &driver.own_name, &engine.command[0]];
-            let base = candidates
-                .into_iter()
-                .find(|name| !name.is_empty())
-                .map(|name| printable(name))
-                .unwrap_or_default();
-            driver.dismiss();
-            let mut names =
-                std::iter::once(base.clone()).chain((2..).map(|count| format!("{base} {count}")));
-            let unused =
-                names.find(|name| self.contestants[..seat].iter().all(|other| other.name != *name));
-            self.contestants[seat].name = unused.unwrap_or(base);
+            let unnamed = driver.own_name.is_empty();
+            own_names.push(if unnamed { &engine.command[0] } else { &driver.own_name }.clone());
+            engine.takes_fractions = driver.try_fractions();
+        }
+        let names = names::distinct(&self.contestants, &own_names);
+        for (engine, name) in self.contestants.iter_mut().zip(names) {
+            engine.name = name;
         }
         Ok(())
     }
@@ -100,8 +97,11 @@ impl Tournament {
     ) -> Result<Standings> {
         let guard = Guard::start()?;
         self.introduce(&guard, stop)?;
-        let mut results =
-            self.out.as_deref().map(|path| Results::open(path, self.resume)).transpose()?;
+        let mut results = self
+            .out
+            .as_deref()
+            .map(|path| Results::open(path, self.resume, self.force))
+            .transpose()?;
         let earlier = results.as_ref().and_then(|results| results.identity);
         let seed = self
             .seed

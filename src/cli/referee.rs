@@ -66,6 +66,9 @@ pub(super) struct MatchArgs {
     /// Carry on the file of --out where it ends
     #[arg(long, requires = "out")]
     resume: bool,
+    /// Replace a file that would otherwise be refused
+    #[arg(long, requires = "out")]
+    force: bool,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -124,6 +127,7 @@ pub(super) fn run(args: MatchArgs, matches: &ArgMatches) -> Result<Outcome> {
         sprt: args.sprt,
         out: args.out,
         resume: args.resume,
+        force: args.force,
     };
     let bar = progress::bar("playing");
     match tournament.total_games() {

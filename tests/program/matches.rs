@@ -42,11 +42,12 @@ fn gtp_plays_nboard_and_the_file_agrees_with_the_score() {
     .remove(0);
     assert_eq!(
         (&result["games"], &result["winner"], column(&result, "forfeits")),
-        (&json!(6), &json!("Outflank 2"), json!([0, 0]))
+        (&json!(6), &json!("Outflank nodes 3000 nboard"), json!([0, 0]))
     );
     let games = folder.run("convert games.ggf --to json").ok().json();
     let margin = |game: &Value| {
-        game["result"].as_f64().unwrap() * if game["black"] == "Outflank" { 1.0 } else { -1.0 }
+        game["result"].as_f64().unwrap()
+            * if game["black"] == "Outflank depth 1" { 1.0 } else { -1.0 }
     };
     assert!(games.iter().all(|game| game["finished"] == true));
     assert_eq!(result["players"][0]["discs"].as_f64(), Some(games.iter().map(margin).sum()));
@@ -215,4 +216,72 @@ fn a_sequential_test_stops_once_it_decides() {
     .json()
     .remove(0);
     assert!(result["sprt"]["accepted"] == "H1" && result["games"].as_u64() < Some(60), "{result}");
+}
+
+#[test]
+fn a_dead_engine_is_explained_by_its_command_status_and_last_words() {
+    let folder = Folder::new();
+    folder.write("broken.sh", "seq 100000 >&2; echo 'SyntaxError: [line 3]' >&2; exit 7");
+    play(&folder, "", &[&outflank(""), "sh broken.sh"])
+        .fails_with("it exited (exit status: 7) at the command `name`")
+        .fails_with("100000 | SyntaxError: [line 3]");
+    let dying = stand_in(&folder, "printf 'no\\nmemory];\\n' >&2; kill -9 $$");
+    for resume in ["", "--resume"] {
+        let options = format!("--games 2 --out games.ggf {resume}");
+        let ran = play(&folder, &options, &[dying, &outflank("--depth 1")]).ok();
+        assert_eq!(column(&ran.json()[0], "forfeits"), json!([2, 0]));
+    }
+    let games = folder.text("games.ggf");
+    assert!(
+        games.contains("SIGKILL)) at the command `genmove black`, saying: no | memory"),
+        "{games}"
+    );
+}
+
+#[test]
+fn an_engine_that_dies_of_a_fraction_gets_whole_seconds_rounded_down() {
+    let folder = Folder::new();
+    let filter = "while read -r line; do echo \"$line\" >>heard; \
+        case $line in time*.*) exit 1;; esac; echo \"$line\"; done";
+    folder.write(
+        "whole.sh",
+        format!(
+            "{filter} | {} | sed -u s/Outflank/Other/",
+            outflank("--nodes 500").replace(" --threads", " $1 --threads")
+        ),
+    );
+    for (engine, expected) in [
+        ("sh whole.sh gtp", ["time_settings 900 0 0\n", "time_left black 900 0\n"]),
+        ("nboard:sh whole.sh nboard", ["TI[900]", "go\n"]),
+    ] {
+        folder.write("heard", "");
+        let engines = ["--engine", engine, "--engine", &outflank("--depth 1")];
+        let result =
+            folder.run_with("match --json --games 2 --time 900.9+0.9", &engines).ok().json();
+        assert_eq!(column(&result[0], "forfeits"), json!([0, 0]));
+        let heard = folder.text("heard");
+        assert!(expected.iter().all(|line| heard.contains(line)), "{heard}");
+        assert!(!heard.replace("time_left black 9.5 0", "").contains('.'), "{heard}");
+    }
+}
+
+#[test]
+fn nobody_wins_under_an_undecided_test() {
+    let engines = ["--engine", &outflank("--level 4"), "--engine", &outflank("--level 1")];
+    let table = Folder::new().run_with("match --time 900 --games 2 --sprt 0,5", &engines).ok().out;
+    assert!(table.contains("undecided") && !table.contains("wins"), "{table}");
+    assert!(
+        table.contains("\nOutflank level 4 ") && table.contains("\nOutflank level 1 "),
+        "{table}"
+    );
+}
+
+#[test]
+fn force_starts_a_match_afresh() {
+    let (folder, engine) = (Folder::new(), outflank("--depth 1"));
+    folder.write("games.ggf", "old\n".repeat(1000));
+    play(&folder, "--games 2 --out games.ggf --force", &[&engine, "true"]).fails_with("exited");
+    assert_eq!(folder.text("games.ggf").lines().count(), 1000);
+    play(&folder, "--games 2 --out games.ggf --force", &[&engine, &engine]).ok();
+    assert_eq!(folder.text("games.ggf").lines().count(), 2);
 }
