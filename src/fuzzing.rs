@@ -11,7 +11,7 @@ use crate::cpu::AnyKernel;
 use crate::eval::Weights;
 use crate::files::{self, Fields, Format};
 use crate::protocol::{LineReader, cassio, gtp, nboard};
-use crate::record::{self, Reader, Record, Target, Writer};
+use crate::record::{self, Pace, ReadOptions, Reader, Record, Writer};
 use crate::rules::Board;
 use crate::search::{Limits, Searcher, Setup};
 use crate::train::games;
@@ -31,28 +31,57 @@ pub fn protocols(bytes: &[u8]) {
     }
 }
 
-/// Reads records. Each good one must survive being written in every format that can hold it.
+/// Reads records, with options that depend on the length. Each good one must survive being written
+/// in every format that can hold it, and its variations in those that have them.
 pub fn records(bytes: &[u8]) {
-    let Ok(reader) = Reader::new(Box::new(Cursor::new(bytes.to_vec())), String::new(), None) else {
-        return;
+    use record::Format::*;
+    let formats = [Transcript, Ggf, Pgn, Sgf, Obf, Json, Csv, Indices, OthelloGpt];
+    let other = ReadOptions {
+        format: formats.get(bytes.len() % 16).copied(),
+        side: Some(crate::rules::Color::White),
+        pace: [Pace::Whole, Pace::Prompt, Pace::LineByLine][bytes.len() % 3],
+        quiet: true,
     };
-    for record in reader.filter_map(|entry| entry.record.ok()).take(4) {
-        for target in [Target::Transcript, Target::Ggf, Target::Pgn, Target::Sgf, Target::Json] {
-            let (game, read) = (&record.game, reread(&record, target).game);
-            assert_eq!((read.start(), read.transcript()), (game.start(), game.transcript()));
+    let read = |options| Reader::of_stream(Box::new(Cursor::new(bytes.to_vec())), "", options);
+    read(other).into_iter().flatten().take(1000).for_each(drop);
+    let entries = read(ReadOptions::default()).into_iter().flatten().take(1000);
+    for record in entries.filter_map(|entry| entry.record.ok()).take(4) {
+        for format in formats {
+            let Some(read) = reread(&record, format) else { continue };
+            let (game, back) = (&record.game, &read.game);
+            match format {
+                Obf => assert_eq!(back.position(), game.position()),
+                _ => {
+                    assert_eq!((back.start(), back.transcript()), (game.start(), game.transcript()))
+                }
+            }
+            // SGF leaves out a pass at the end of a line.
+            let squares = |record: &Record| {
+                record
+                    .tree()
+                    .nodes()
+                    .filter(|node| node.played().and_then(|it| it.square()).is_some())
+                    .count()
+            };
+            if matches!(format, Pgn | Sgf | Json) {
+                assert_eq!(squares(&read), squares(&record), "{format:?}");
+            }
         }
-        assert_eq!(reread(&record, Target::Obf).game.position(), record.game.position());
     }
 }
 
-fn reread(record: &Record, target: Target) -> Record {
+/// None if the format cannot hold the game.
+fn reread(record: &Record, format: record::Format) -> Option<Record> {
+    use record::Format::*;
     let mut bytes = Vec::new();
-    let mut writer = Writer::new(&mut bytes, target).unwrap();
-    writer.write(record).unwrap().unwrap();
+    Writer::new(&mut bytes, format).unwrap().write(record).unwrap().ok()?;
     let text = String::from_utf8(bytes).unwrap();
-    match &record::read_text(&text).collect::<Vec<_>>()[..] {
-        [Ok(record)] => record.clone(),
-        other => panic!("{target:?} wrote {text:?}, which reads as {other:?}"),
+    let forced = Some(format).filter(|format| matches!(format, Indices | OthelloGpt));
+    let options = ReadOptions { format: forced, ..ReadOptions::default() };
+    match &Reader::of_text(&text, options).map(|entry| entry.record).collect::<Vec<_>>()[..] {
+        [Ok(record)] => Some(record.clone()),
+        [] if format.losses(record).contains(&"games without moves") => None,
+        other => panic!("{format:?} wrote {text:?}, which reads as {other:?}"),
     }
 }
 

@@ -2,12 +2,29 @@
 
 use std::path::Path;
 
-use crate::error::Result;
 use crate::files::{self, Kind};
-use crate::record::{self, Target, Writer};
+use crate::record::{Format, ReadOptions, Reader};
 
 /// A file of games in one format.
-pub(crate) struct Games(pub(crate) Target);
+pub(crate) struct Games(pub(crate) Format);
+
+/// None for a file that cannot be read, or is packed.
+fn open(path: &Path, format: Option<Format>) -> Option<Reader> {
+    let is_plain =
+        path.is_file() && !matches!(files::head(path, 2)[..], [0x1f, 0x8b] | [b'P', b'K']);
+    let options = ReadOptions { format, quiet: true, ..ReadOptions::default() };
+    is_plain.then(|| Reader::open(path, options).ok())?
+}
+
+/// Other programs' JSON and tables, and our own rows of analysis, hold more than their games.
+fn is_foreign(path: &Path, format: Format) -> bool {
+    let start: &[u8] = match format {
+        Format::Json => b"{\"black\":",
+        Format::Csv => b"black,white,event,date,margin,",
+        _ => b"",
+    };
+    files::head(path, start.len()) != start
+}
 
 impl Kind for Games {
     fn name(&self) -> String {
@@ -15,40 +32,27 @@ impl Kind for Games {
     }
 
     fn is_in(&self, path: &Path) -> bool {
-        let head = files::head(path, 4096);
-        let text = String::from_utf8_lossy(&head);
-        let line = text.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or("");
-        let format = match line.as_bytes() {
-            _ if head.contains(&0) => Target::Wthor,
-            [b'(', ..] if text.contains("BO[") => Target::Ggf,
-            [b'(', ..] => Target::Sgf,
-            [b'[', ..] => Target::Pgn,
-            _ if line.starts_with("{\"index\":") => return false,
-            [b'{', ..] => Target::Json,
-            _ if line.contains(';') => Target::Obf,
-            _ => Target::Transcript,
-        };
-        format == self.0
-            && record::read_file(path)
-                .is_ok_and(|mut records| records.next().is_none_or(|first| first.is_ok()))
+        let forced = Some(self.0).filter(|it| matches!(it, Format::Indices | Format::OthelloGpt));
+        let Some(mut reader) = open(path, forced) else { return false };
+        let Some(first) = reader.next() else { return self.0 == Format::Wthor };
+        // A transcript may start with a board, but has no semicolon after it.
+        let is_transcript = first.format == Format::Obf && !files::head(path, 80).contains(&b';');
+        let format = if is_transcript { Format::Transcript } else { first.format };
+        first.record.is_ok()
+            && format == self.0
+            && !is_foreign(path, format)
+            && !reader.has_dropped_text()
     }
 }
 
-/// Whether all that the file says would still be there if its games were saved over it. Comments,
-/// variations and unknown tags would not.
+/// Whether all that the file says would still be there if its games were saved over it.
 pub(crate) fn survives_saving(path: &Path) -> bool {
-    const LARGEST: usize = 16 << 20;
-    let marks = |bytes: &[u8]| {
-        let text = String::from_utf8_lossy(bytes).to_lowercase();
-        text.chars().filter(|&c| !c.is_whitespace() && c != '\u{feff}').collect::<Vec<_>>()
-    };
-    let compare = || -> Result<bool> {
-        let (old, mut new) = (files::read_limited(path, LARGEST)?, Vec::new());
-        let mut writer = Writer::new(&mut new, Target::for_game_in(path))?;
-        record::read_file(path)?.try_for_each(|record| writer.write(&record?)?)?;
-        drop(writer);
-        let mut kept = marks(&new).into_iter();
-        Ok(marks(&old).into_iter().all(|mark| kept.any(|found| found == mark)))
-    };
-    path.is_file() && compare().unwrap_or(false)
+    let target = Format::for_game_in(path);
+    open(path, None).is_some_and(|mut reader| {
+        let is_kept = reader.all(|entry| {
+            !is_foreign(path, entry.format)
+                && entry.record.is_ok_and(|record| target.losses(&record).is_empty())
+        });
+        is_kept && !reader.has_dropped_text()
+    })
 }

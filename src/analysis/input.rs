@@ -1,11 +1,12 @@
-//! The inputs of a command: files, standard input, or the text itself.
+//! The inputs of a command: files, folders, standard input, or the text itself.
 
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Result, error};
-use crate::record::{Entry, Reader, Record};
+use crate::files;
+use crate::record::{self, Entry, Pace, ReadOptions, Reader, Record};
 
 /// A record and where it came from.
 pub(crate) struct Source {
@@ -26,35 +27,47 @@ impl Source {
     }
 }
 
-fn open(input: &OsString) -> Result<(Arc<str>, Reader)> {
+/// Standard input is read at the pace of `options`, and all else as a whole.
+fn open(input: &OsString, options: ReadOptions) -> Result<Reader> {
     let (path, text) = (Path::new(input), input.to_string_lossy());
+    let whole = ReadOptions { pace: Pace::Whole, ..options };
     if text == "-" {
-        return Ok((text.into(), Reader::of_stdin()?));
+        // Nobody waits for an answer behind `< file`.
+        let is_file = options.pace == Pace::Prompt && Path::new("/dev/stdin").is_file();
+        let options = if is_file { whole } else { options };
+        return Reader::of_stream(Box::new(std::io::stdin()), "standard input", options);
     }
     let has_extension = path.extension().and_then(|found| found.to_str()).is_some_and(|found| {
-        (3..=5).contains(&found.len()) && found.chars().all(|c| c.is_ascii_alphabetic())
+        found == "gz"
+            || (3..=6).contains(&found.len()) && found.chars().all(|c| c.is_ascii_alphabetic())
     });
-    let may_be_text = !text.trim().is_empty()
-        && (!has_extension || text.len() >= 64 && !text.contains(['/', '\\']));
-    if !path.exists() && may_be_text && Reader::recognises(&text) {
-        return Ok(("".into(), Reader::of_text(&text)));
+    let is_long = text.len() >= 64 && !text.contains(['/', '\\']);
+    let is_url = text.starts_with("http://") || text.starts_with("https://");
+    let may_be_text = !text.trim().is_empty() && (!has_extension || is_long || is_url);
+    if !path.exists() && may_be_text && (is_url || Reader::recognises(&text)) {
+        return Ok(Reader::of_text(&text, whole));
     }
-    Ok((text.into(), Reader::open(path)?))
+    Reader::open(path, whole)
 }
 
 /// Every record of every input, in order. An input with no record at all is an error.
-pub(crate) fn records(inputs: &[OsString]) -> impl Iterator<Item = Result<Source>> + Send + '_ {
-    inputs.iter().flat_map(|input| -> Box<dyn Iterator<Item = Result<Source>> + Send> {
-        let (file, reader) = match open(input) {
-            Ok(opened) => opened,
+pub(crate) fn records(
+    inputs: &[OsString],
+    options: ReadOptions,
+) -> impl Iterator<Item = Result<Source>> + Send + '_ {
+    inputs.iter().flat_map(move |input| -> Box<dyn Iterator<Item = Result<Source>> + Send> {
+        let mut entries = match open(input, options) {
+            Ok(reader) => reader.peekable(),
             Err(cause) => return Box::new(std::iter::once(Err(cause))),
         };
-        let mut entries = reader.peekable();
-        let empty = (entries.peek().is_none() && &*file != "-")
-            .then(|| Err(error!("{file}: it holds no game or position")));
-        Box::new(empty.into_iter().chain(entries.map(move |Entry { number, record }| {
-            Ok(Source { file: file.clone(), game: number, record: record? })
-        })))
+        let dash = (input == "-").then(|| Arc::<str>::from("-"));
+        let empty = (dash.is_none() && entries.peek().is_none())
+            .then(|| Err(error!("{}: it holds no game or position", input.display())));
+        Box::new(empty.into_iter().chain(entries.map(
+            move |Entry { file, number, record, .. }| {
+                Ok(Source { file: dash.clone().unwrap_or(file), game: number, record: record? })
+            },
+        )))
     })
 }
 
@@ -62,5 +75,14 @@ pub(crate) fn records(inputs: &[OsString]) -> impl Iterator<Item = Result<Source
 pub(crate) fn can_reread(inputs: &[OsString]) -> bool {
     inputs
         .iter()
-        .all(|input| input != "-" && (Path::new(input).is_file() || !Path::new(input).exists()))
+        .map(Path::new)
+        .all(|input| input != "-" && (input.is_file() || input.is_dir() || !input.exists()))
+}
+
+/// Whether the file at `path` is read as one of the inputs, or would be if it were there.
+pub(crate) fn include(inputs: &[OsString], path: &Path) -> bool {
+    let is_inside =
+        |folder: &Path| folder.is_dir() && files::resolve(path).starts_with(files::resolve(folder));
+    files::is_among(path, inputs)
+        || record::is_listed(path) && inputs.iter().map(Path::new).any(is_inside)
 }

@@ -259,8 +259,9 @@ impl Totals {
         delivery: &mut Delivery,
     ) -> Result<()> {
         delivery.bar.inc(1);
-        let Ok((problem, report)) = solved.inspect_err(|cause| delivery.complain(cause)) else {
-            return Ok(());
+        let (problem, report) = match solved {
+            Ok(solved) => solved,
+            Err(cause) => return delivery.reject(index, &cause),
         };
         (self.positions, self.nodes, self.time) =
             (self.positions + 1, self.nodes + report.nodes, self.time + report.elapsed);

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use clap::{Args, Subcommand};
 use indicatif::ProgressBar;
 
-use super::options::{self, EngineArgs};
+use super::options::{self, EngineArgs, ReadArgs};
 use super::{Outcome, complain, note, print, progress, stop_on_signal};
 use crate::analysis::{input, number};
 use crate::book::{self, Book, Editor, Lesson, Lessons, edax};
@@ -54,9 +54,11 @@ enum Action {
     Add {
         /// The book; it is started if it does not exist
         book: PathBuf,
-        /// Files in any format, `-` for standard input, or a transcript itself
+        /// Files or folders in any format, `-` for standard input, or a transcript itself
         #[arg(required = true, value_name = "INPUT")]
         inputs: Vec<OsString>,
+        #[command(flatten)]
+        read: ReadArgs,
         /// Learn the first N moves of each game
         #[arg(long, default_value_t = book::LEARNT_PLIES, value_name = "N")]
         plies: usize,
@@ -131,12 +133,12 @@ pub(super) fn run(args: BookArgs) -> Result<Outcome> {
                 size.unwrap_or(usize::MAX),
             );
         }
-        Action::Add { book, inputs, plies } => {
+        Action::Add { book, inputs, read, plies } => {
             let (editor, mut flawed) = (Editor::open_or_start(&book, force)?, false);
             let mut lessons = Vec::new();
             for input in inputs.chunks(1) {
                 let mut of_input = Lessons::default();
-                for source in input::records(input) {
+                for source in input::records(input, read.options()) {
                     let lesson = source.map(|source| of_input.of(source.record, plies));
                     flawed |=
                         lesson.map(|lesson| lessons.push(lesson)).inspect_err(complain).is_err();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 
-use super::options::EngineArgs;
+use super::options::{EngineArgs, ReadArgs};
 use super::{Outcome, note, progress};
 use crate::analysis::earlier::Found;
 use crate::analysis::input::{self, Source};
@@ -14,15 +14,21 @@ use crate::analysis::terms::Terms;
 use crate::batch::Shard;
 use crate::error::{Error, Result, bail};
 use crate::files::{self, Destination, Kind};
+use crate::record::{Pace, ReadOptions};
 
 #[derive(clap::Args)]
 pub(super) struct JobArgs {
-    /// Files in any format, `-` for standard input, or a transcript or board string itself
+    /// Files or folders in any format, `-` for standard input, or a transcript or board string itself
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<OsString>,
+    #[command(flatten)]
+    read: ReadArgs,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    /// Answer a bad record with a row of `index` and `error`; on standard input, answer every line
+    #[arg(long, requires = "json", conflicts_with = "resume")]
+    error_rows: bool,
     /// Print comma-separated values
     #[arg(long, conflicts_with = "json")]
     csv: bool,
@@ -45,6 +51,7 @@ pub(super) struct Delivery {
     sink: Sink,
     pub(super) bar: ProgressBar,
     flawed: bool,
+    error_rows: bool,
     /// Whether to say that the job got to its end, which exit status 1 leaves open.
     announces_end: bool,
 }
@@ -55,10 +62,12 @@ pub(super) fn destination<'a>(
     path: &Path,
     kind: &'a (dyn Kind + Sync),
     inputs: &[OsString],
+    options: ReadOptions,
     force: bool,
 ) -> Destination<'a> {
     let destination = Destination::new(path, kind).force(force).inputs(inputs);
-    match path.exists().then(|| unreadable(inputs)).flatten() {
+    let destination = destination.keep_if(input::include(inputs, path), "it is in an input folder");
+    match path.exists().then(|| unreadable(inputs, options)).flatten() {
         Some(cause) => {
             destination.keep_if(true, format_args!("the file is kept, as an input fails: {cause}"))
         }
@@ -67,10 +76,10 @@ pub(super) fn destination<'a>(
 }
 
 /// Why the first input that yields no game at all fails.
-fn unreadable(inputs: &[OsString]) -> Option<Error> {
+fn unreadable(inputs: &[OsString], options: ReadOptions) -> Option<Error> {
     inputs.chunks(1).filter(|input| input::can_reread(input)).find_map(|input| {
         quietly(|| {
-            let mut records = input::records(input);
+            let mut records = input::records(input, options);
             records.next()?.err().filter(|_| !records.any(|source| source.is_ok()))
         })
     })
@@ -98,7 +107,7 @@ impl JobArgs {
         if self.out.as_ref().is_some_and(|out| files::is_same(out, path)) {
             bail!("{}: --out and --html need a file each", path.display());
         }
-        Ok(destination(path, kind, &self.inputs, self.force))
+        Ok(destination(path, kind, &self.inputs, self.read.options(), self.force))
     }
 
     /// `terms` are the command's own options; those that all jobs have are added here.
@@ -116,12 +125,18 @@ impl JobArgs {
         let mut sink = Sink::standard(self.style(), header);
         if let Some(out) = &self.out {
             // Rows are written while the inputs are read, so not even --force can allow this.
-            if !files::stream::is_stream(out) && files::is_among(out, &self.inputs) {
+            if !files::stream::is_stream(out) && input::include(&self.inputs, out) {
                 bail!("{}: it is also an input; name another file", out.display());
             }
             let Shard { index, count } = self.shard;
             let terms = terms
                 .with("--shard", (count > 1).then(|| format!("{index}/{count}")))
+                .with(
+                    "--from",
+                    self.read.options().format.map(|it| format!("{it:?}").to_lowercase()),
+                )
+                .with("--side", self.read.options().side)
+                .with_flag("--error-rows", self.error_rows)
                 .with_file("--weights", engine.weights.as_deref())?
                 .with_file("--book", book)?;
             let existing = match (self.resume, self.force) {
@@ -131,8 +146,14 @@ impl JobArgs {
             };
             sink = sink.with_file(out, existing, terms)?;
         }
-        let announces_end = self.resume && unreadable(&self.inputs).is_none();
-        Ok(Delivery { sink, bar: progress::bar(task), flawed: false, announces_end })
+        let announces_end = self.resume && unreadable(&self.inputs, self.read.options()).is_none();
+        Ok(Delivery {
+            sink,
+            bar: progress::bar(task),
+            flawed: false,
+            error_rows: self.error_rows,
+            announces_end,
+        })
     }
 
     /// The items of the whole job, numbered from 1. A bad record keeps its number.
@@ -140,8 +161,9 @@ impl JobArgs {
         &'a self,
         expand: impl Fn(Source) -> Vec<Result<T>> + Send + 'a,
     ) -> impl Iterator<Item = (u64, Result<T>)> + Send + 'a {
+        let pace = if self.error_rows { Pace::LineByLine } else { Pace::Prompt };
         (1..).zip(
-            input::records(&self.inputs)
+            input::records(&self.inputs, ReadOptions { pace, ..self.read.options() })
                 .flat_map(move |source| source.map_or_else(|cause| vec![Err(cause)], &expand)),
         )
     }
@@ -185,6 +207,19 @@ impl Delivery {
     pub(super) fn complain(&mut self, cause: &Error) {
         self.bar.suspend(|| super::complain(cause));
         self.flawed = true;
+    }
+
+    /// Reports an item that cannot be done.
+    pub(super) fn reject(&mut self, index: u64, cause: &Error) -> Result<()> {
+        if !self.error_rows {
+            self.complain(cause);
+            return Ok(());
+        }
+        self.flawed = true;
+        self.write(&format!(
+            "{}\n",
+            serde_json::json!({ "index": index, "error": cause.to_string() })
+        ))
     }
 
     pub(super) fn write(&mut self, rows: &str) -> Result<()> {

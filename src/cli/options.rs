@@ -9,8 +9,35 @@ use clap::{Args, value_parser};
 use crate::cpu::AnyKernel;
 use crate::engine::Options;
 use crate::player::{Effort, Settings, TOP_LEVEL};
-use crate::rules::{Score, Scoring};
+use crate::record::{Format, ReadOptions};
+use crate::rules::{Color, Score, Scoring};
 use crate::search::{MAX_HASH_MB, MAX_THREADS};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum Side {
+    #[value(alias = "b")]
+    Black,
+    #[value(alias = "w")]
+    White,
+}
+
+/// What an input does not say for itself.
+#[derive(Args, Clone, Copy)]
+pub(super) struct ReadArgs {
+    /// Read the input in this format, as lists of numbers need [default: told from the content]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    from: Option<Format>,
+    /// The side to move on boards that do not say
+    #[arg(long, ignore_case = true)]
+    side: Option<Side>,
+}
+
+impl ReadArgs {
+    pub(super) fn options(self) -> ReadOptions {
+        let side = self.side.map(|side| Color::BOTH[side as usize]);
+        ReadOptions { format: self.from, side, ..ReadOptions::default() }
+    }
+}
 
 pub(super) fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use super::options::{self, PlayerArgs};
+use super::options::{self, PlayerArgs, ReadArgs, Side};
 use crate::analysis::input;
 use crate::arena::contestant::TimeControl;
 use crate::error::{Result, error};
@@ -15,19 +15,13 @@ use crate::tui::{self, Archive, Look, Plan, Sitting};
 /// A fair fight for a casual player.
 const DEFAULT_LEVEL: u8 = 3;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Side {
-    #[value(alias = "b")]
-    Black,
-    #[value(alias = "w")]
-    White,
-}
-
 #[derive(clap::Args)]
 pub(super) struct PlayArgs {
     /// A game to continue or replay: a file in any format, a transcript or a board string
     #[arg(value_name = "INPUT", conflicts_with_all = ["resume", "random_opening"])]
     input: Option<OsString>,
+    #[command(flatten)]
+    read: ReadArgs,
     /// Your colour [default: the side to move]
     #[arg(long, alias = "colour", ignore_case = true)]
     color: Option<Side>,
@@ -68,7 +62,7 @@ pub(super) struct PlayArgs {
 pub(super) fn run(args: PlayArgs) -> Result<()> {
     let mut settings = args.player.settings();
     let given = |input: &OsString| {
-        input::records(std::slice::from_ref(input))
+        input::records(std::slice::from_ref(input), args.read.options())
             .next()
             .unwrap_or_else(|| Err(error!("there is no game to open")))
     };

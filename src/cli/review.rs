@@ -111,7 +111,7 @@ pub(super) fn run(args: ReviewArgs) -> Result<Outcome> {
                 moves.push(judged);
                 delivery.bar.set_message(format!("move {}", args.skip + moves.len()));
             }
-            Piece::End(_, Err(cause)) => delivery.complain(&cause),
+            Piece::End(index, Err(cause)) => delivery.reject(index, &cause)?,
             Piece::End(index, Ok(source)) => {
                 let skipped = args.skip.min(source.record.game.moves().len());
                 let review = Review {

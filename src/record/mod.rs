@@ -1,25 +1,47 @@
 //! Games and positions as people store them: reading any format, and writing each.
+//!
+//! `input` opens folders and archives and turns bytes into lines. `text` sees from a line which
+//! container starts there, and hands it to that container's parser, which says where its record ends.
 
+mod comment;
+mod date;
+mod fen;
+mod fields;
+mod format;
 mod ggf;
+mod input;
 mod json;
-mod lines;
+mod losses;
 pub(crate) mod notation;
+mod numbers;
 mod pgn;
+mod properties;
 mod reader;
 mod sgf;
+mod table;
+#[cfg(test)]
+mod tests;
+mod text;
 mod transcript;
 mod tree;
+mod verdict;
+mod warnings;
 mod writer;
 mod wthor;
 
+pub(crate) use format::{Format, Pace, ReadOptions};
 pub(crate) use ggf::{clock as ggf_clock, read as read_ggf, write as write_ggf};
+pub(crate) use input::is_listed;
 pub(crate) use reader::{Entry, Reader};
-pub(crate) use writer::{Target, Writer};
+pub(crate) use verdict::Verdict;
+pub(crate) use writer::Writer;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use crate::error::{Error, Result, error};
-use crate::rules::{Color, Game, IllegalMove, Move, Scoring};
+use crate::rules::{Color, Game, IllegalMove, Move, Position, Scoring};
+use tree::Tree;
 
 /// A game or a position, with what its source says about it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,6 +58,13 @@ pub struct Record {
     /// The date as it was written, or empty.
     pub date: String,
     pub(crate) verdict: Option<Verdict>,
+    /// Black's rating and White's.
+    pub(crate) ratings: [Option<f64>; 2],
+    /// Whatever else the source says of the game, under PGN's names where it has them.
+    pub(crate) tags: Vec<(String, String)>,
+    /// Comments, variations and move times, if there are any. `game` is the main line even if it
+    /// has changed since, so this is read through [`Self::tree`].
+    pub(crate) annotated: Option<Tree>,
     /// The scores that a problem file gives for moves, in discs.
     pub(crate) answers: Vec<(Move, i32)>,
     /// WTHOR's result under perfect play: from how many empties, and Black's discs.
@@ -44,17 +73,22 @@ pub struct Record {
     pub(crate) clocks: [String; 2],
     /// The seconds that each side has used.
     pub(crate) seconds: [f64; 2],
+    pub(crate) omissions: Omissions,
 }
 
-/// A result as it was recorded, which need not be what the board shows.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Verdict {
-    /// Black's margin.
-    Margin(f64),
-    /// Black's margin in a game that was resigned (`r`), lost on time (`t`) or agreed (`s`).
-    Stopped(f64, char),
-    /// A win by an unknown margin.
-    Winner(Color),
+/// What the source left unwritten. Records that differ only in this are equal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Omissions {
+    /// A bit for each ply that is a pass which went without saying.
+    passes: u128,
+    /// It names a game, but gives neither moves nor a position.
+    moves: bool,
+}
+
+impl PartialEq for Omissions {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Record {
@@ -75,6 +109,57 @@ impl Record {
     pub(crate) fn name(&self, color: Color) -> &str {
         color.pick(&self.black, &self.white)
     }
+
+    pub(crate) fn tag(&self, name: &str) -> Option<&str> {
+        let found = self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.as_str())
+    }
+
+    /// The game as the main line of its tree of variations.
+    pub(crate) fn tree(&self) -> Cow<'_, Tree> {
+        match self.annotated.as_ref().filter(|tree| tree.start() == self.game.start()) {
+            Some(tree) if tree.main_moves().eq(self.game.moves().iter().copied()) => {
+                Cow::Borrowed(tree)
+            }
+            Some(tree) => Cow::Owned(tree.following(self.game.moves())),
+            None => Cow::Owned(Tree::new(self.game.start()).following(self.game.moves())),
+        }
+    }
+
+    /// Makes the main line of `tree` the game, and keeps the rest beside it.
+    pub(crate) fn set_tree(&mut self, tree: Tree) {
+        self.game = tree.game();
+        self.seconds = [0.0; 2];
+        for node in tree.main_line().map(|id| &tree[id]) {
+            self.seconds[node.mover() as usize] += node.annotation.seconds.unwrap_or(0.0);
+        }
+        self.annotated = (!tree.is_bare()).then_some(tree);
+    }
+
+    /// The plies before move `number`, counted from 1 among the moves that the source writes.
+    pub(crate) fn plies_before(&self, number: usize) -> usize {
+        let plies = self.game.moves().len();
+        let mut written = (0..plies).filter(|&ply| self.omissions.passes >> ply & 1 == 0);
+        number.checked_sub(1).map_or(0, |index| written.nth(index).unwrap_or(plies))
+    }
+
+    /// Plays a recorded move, of `color` if the record says whose it is.
+    fn replay(&mut self, color: Option<Color>, played: Move) -> Result<()> {
+        let (position, ply) = (self.game.position(), self.game.moves().len());
+        // Some programs close a game with passes.
+        if played == Move::Pass && position.is_over() {
+            return Ok(());
+        }
+        check_turn(position, color, played)
+            .and_then(|()| self.game.play(played).map_err(Error::from))
+            .map_err(|cause| cause.at(format_args!("move {} ({played})", self.next_number())))?;
+        self.omissions.passes |= u128::from(self.game.moves().len() > ply + 1) << ply;
+        Ok(())
+    }
+
+    fn next_number(&self) -> u32 {
+        move_number(self.game.start(), self.game.position())
+    }
 }
 
 impl From<Game> for Record {
@@ -83,41 +168,23 @@ impl From<Game> for Record {
     }
 }
 
-impl Verdict {
-    /// Black's margin; a bare winner counts as winning everything.
-    pub(crate) fn margin(self) -> f64 {
-        match self {
-            Self::Margin(margin) | Self::Stopped(margin, _) => margin,
-            Self::Winner(color) => color.pick(64.0, -64.0),
-        }
-    }
-
-    /// Black's discs out of 64.
-    fn black_discs(self) -> u8 {
-        let margin = self.margin().clamp(-64.0, 64.0);
-        (32.0 + margin.signum() * (margin.abs() / 2.0).ceil()) as u8
-    }
-}
-
 /// Reads the games and positions of a file, telling its format and encoding from the content.
 ///
-/// It knows transcripts, board strings, OBF, GGF, PGN, SGF, WTHOR and Outflank's JSON. A bad game
-/// yields an error that names its place, and reading goes on.
+/// It knows transcripts, boards and diagrams, OBF, GGF, PGN, SGF, WTHOR, tables and JSON, and it
+/// opens folders and gzip and zip files. A bad game yields an error that names its place, and
+/// reading goes on. Warnings go to the `log` crate.
 pub fn read_file(path: impl AsRef<Path>) -> Result<impl Iterator<Item = Result<Record>>> {
-    Ok(Reader::open(path.as_ref())?.map(|entry| entry.record))
+    Ok(Reader::open(path.as_ref(), ReadOptions::default())?.map(|entry| entry.record))
 }
 
 /// Reads the games and positions in `text`, as [`read_file`] does.
 pub fn read_text(text: &str) -> impl Iterator<Item = Result<Record>> + use<> {
-    Reader::of_text(text).map(|entry| entry.record)
+    Reader::of_text(text, ReadOptions::default()).map(|entry| entry.record)
 }
 
-/// Plays a recorded move, of `color` if the record says whose it is.
-fn replay(game: &mut Game, color: Option<Color>, played: Move) -> Result<()> {
-    let position = game.position();
-    let outcome = match color {
-        // Some programs close a game with passes.
-        _ if played == Move::Pass && position.is_over() => return Ok(()),
+/// Checks that it is the turn of `color`, perhaps after a forced pass.
+fn check_turn(position: Position, color: Option<Color>, played: Move) -> Result<()> {
+    match color {
         Some(color) if color != position.side() && !position.must_pass() && !position.is_over() => {
             Err(error!("it is {}'s turn", position.side().title()))
         }
@@ -127,14 +194,13 @@ fn replay(game: &mut Game, color: Option<Color>, played: Move) -> Result<()> {
         Some(color) if color != position.side() && played == Move::Pass => {
             Err(IllegalMove::NeedlessPass.into())
         }
-        _ => game.play(played).map_err(Error::from),
-    };
-    outcome.map_err(|cause| cause.at(format_args!("move {} ({played})", next_move_number(game))))
+        _ => Ok(()),
+    }
 }
 
-/// Moves are numbered by the discs placed, as players do.
-fn next_move_number(game: &Game) -> u32 {
-    game.start().empties() - game.position().empties() + 1
+/// The number of the move to be played in `position`. Players count the discs placed.
+fn move_number(start: Position, position: Position) -> u32 {
+    start.empties() - position.empties() + 1
 }
 
 /// `text` on one line, with nothing that a terminal would obey.

@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
-use nom::character::complete::anychar;
-use nom::combinator::{all_consuming, map_opt, value};
+use nom::character::complete::{anychar, char, space0};
+use nom::combinator::{all_consuming, map_opt, opt, value};
+use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use crate::error::{Error, Result, bail, error, excerpt};
@@ -54,12 +55,62 @@ pub(super) fn board_symbol(symbol: char) -> Option<Option<Color>> {
     }
 }
 
+/// A side as a word or as the symbol of its discs, perhaps with "to move". Returns what follows too.
+pub(super) fn side(input: &str) -> Option<(&str, Color)> {
+    let mut symbols = input.chars();
+    let (rest, side) = match (color(input), symbols.next()?) {
+        (Ok((rest, side)), _) if input.len() - rest.len() > 1 => (rest, side),
+        // `b4` is a move, not Black.
+        _ if square(input).is_ok() => return None,
+        (_, '黒' | '黑') => (symbols.as_str(), Color::Black),
+        (_, '白') => (symbols.as_str(), Color::White),
+        (_, symbol) => (symbols.as_str(), board_symbol(symbol)??),
+    };
+    if rest.starts_with(|c: char| c.is_ascii_alphabetic()) && any_move(rest).is_err() {
+        return None;
+    }
+    Some((to_move(rest).map_or(rest, |(rest, _)| rest), side))
+}
+
+/// The words after a side that say that it is to move.
+pub(super) fn to_move(input: &str) -> IResult<&str, &str> {
+    let symbol = opt((space0, char('('), anychar, char(')')));
+    let words =
+        ["to move", "to play", "is to move", "'s turn", "’s turn", "'s move", "turn", "番", "の番"];
+    preceded((symbol, space0), alt(words.map(tag_no_case))).parse(input)
+}
+
 /// 64 squares and the side to move; returns what follows them too.
 pub(crate) fn position(input: &str) -> Result<(&str, Position)> {
-    let gap = |c: char| c.is_whitespace() || matches!(c, ',' | '/' | '"');
-    let (mut discs, mut rest) = ([0u64; 2], input);
+    position_or(input, None)
+}
+
+pub(super) const NO_SIDE: &str =
+    "the side to move is missing: write X or O after the 64 squares, or give --side black|white";
+
+/// As [`position`], with the side to take if none is written.
+pub(super) fn position_or(input: &str, default_side: Option<Color>) -> Result<(&str, Position)> {
+    let (rest, [black, white]) = squares(input)?;
+    let (rest, side) = side_after_squares(rest)?;
+    let side = side.or(default_side).ok_or_else(|| error!("{NO_SIDE}"))?;
+    Ok((rest, Position::from_discs(black, white, side)))
+}
+
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | '/' | '"')
+}
+
+/// Black's discs and White's, from 64 symbols.
+pub(super) fn squares(input: &str) -> Result<(&str, [u64; 2])> {
+    let (mut discs, mut rest, mut joined) = ([0u64; 2], input, false);
     for count in 0..64 {
-        let mut symbols = rest.trim_start_matches(gap).chars();
+        let spaced = rest.starts_with(is_gap);
+        // A symbol that stands apart from its row is the side to move.
+        if count == 63 && spaced && joined {
+            bail!("there are only 63 squares before the side to move");
+        }
+        joined = !spaced;
+        let mut symbols = rest.trim_start_matches(is_gap).chars();
         match symbols.next().map(|symbol| (symbol, board_symbol(symbol))) {
             Some((_, Some(Some(color)))) => discs[color as usize] |= 1 << count,
             Some((_, Some(None))) => {}
@@ -72,21 +123,28 @@ pub(crate) fn position(input: &str) -> Result<(&str, Position)> {
         }
         rest = symbols.as_str();
     }
-    let rest = rest.trim_start_matches(|c| gap(c) || c == ';');
-    let mut symbols = rest.chars();
-    let (rest, side) = match (color(rest), symbols.next().and_then(board_symbol)) {
-        (Ok((after, side)), _) if rest.len() - after.len() > 1 => (after, side),
-        // `b4` is a move, not Black.
-        (_, Some(Some(side))) if square(rest).is_err() => (symbols.as_str(), side),
-        (_, Some(None)) if !rest[1..].starts_with(|c: char| c.is_ascii_digit()) => {
-            bail!("the board has more than 64 squares; only 8x8 Othello is supported")
-        }
-        _ => bail!("the side to move (X or O) is missing after the 64 squares, or a square is"),
-    };
-    if rest.starts_with(|symbol| board_symbol(symbol).is_some()) && any_move(rest).is_err() {
+    Ok((rest, discs))
+}
+
+/// The side to move, if it is written. A further square in its place is an error.
+pub(super) fn side_after_squares(input: &str) -> Result<(&str, Option<Color>)> {
+    let start = input.trim_start_matches(|c| is_gap(c) || c == ';' || c == ':');
+    let (rest, found) = side(start).map_or((input, None), |(rest, side)| (rest, Some(side)));
+    let next = if found.is_some() { rest.trim_start_matches([' ', '\t']) } else { start };
+    let word = next.split(|c: char| is_gap(c) || ";:]".contains(c)).next().unwrap_or_default();
+    // After the side, these may also be a pass, a result or punctuation.
+    let is_apart = found.is_some() && next.len() < rest.len() && ["-", "*", "."].contains(&word);
+    let is_squares = !word.is_empty() && word.chars().all(|symbol| board_symbol(symbol).is_some());
+    if is_squares && !is_apart && (found.is_none() || any_move(word).is_err()) {
         bail!("the board has more than 64 squares; only 8x8 Othello is supported");
     }
-    Ok((rest, Position::from_discs(discs[0], discs[1], side)))
+    Ok((rest, found))
+}
+
+/// How many symbols of a board string `text` starts with.
+pub(super) fn board_symbols(text: &str) -> usize {
+    let symbols = text.chars().filter(|&c| !is_gap(c));
+    symbols.take_while(|&symbol| board_symbol(symbol).is_some()).count()
 }
 
 impl FromStr for Move {
@@ -119,8 +177,15 @@ impl FromStr for Game {
 
     /// Reads a transcript, a board string, or a board string and the moves from it.
     fn from_str(text: &str) -> Result<Self> {
-        Ok(super::transcript::read(&to_ascii(text))?.game)
+        Ok(super::transcript::read(&to_ascii(text), None)?.game)
     }
+}
+
+/// A finite number, with a decimal point or the comma of a writer's locale.
+pub(crate) fn decimal(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let number = text.parse().or_else(|_| to_ascii(text).replace(',', ".").parse::<f64>());
+    number.ok().filter(|number| number.is_finite())
 }
 
 /// Seconds, `m:ss` or `h:mm:ss`, up to some thirty years.

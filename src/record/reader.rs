@@ -1,90 +1,101 @@
-//! Splits an input into records, telling each one's format from how it starts.
+//! Reads the records of an input, which may hold many files, and puts its place before each error.
 
-use std::fs::File;
-use std::io::{Cursor, Read};
+use std::collections::VecDeque;
+use std::io::Cursor;
 use std::path::Path;
+use std::sync::Arc;
 
-use super::lines::{self, Input, LONGEST, Lines};
-use super::notation::to_ascii;
-use super::tree::{self, Scanner};
-use super::{Record, ggf, json, pgn, sgf, transcript, wthor};
-use crate::error::{At, Result, bail, error, excerpt};
+use super::input::{Bytes, Content, Lines, Members, Origin};
+use super::text::Text;
+use super::warnings::Warnings;
+use super::{Format, Pace, ReadOptions, Record, numbers, text, wthor};
+use crate::error::{At, Error, Result, error, excerpt};
 
-/// Lines of prose that may come before the first record.
-const TITLE_LINES: u32 = 5;
+/// How many errors are kept while a file has yet to show a good record.
+const MOST_HELD: usize = 10_000;
 
 /// A record, or the reason why it could not be read, with its place in front.
 pub(crate) struct Entry {
-    /// Its number in its input, from 1.
+    /// The file's name, or empty for text. Inside a zip file it is `archive.zip/member`.
+    pub(crate) file: Arc<str>,
+    /// Its number in its file, from 1.
     pub(crate) number: u64,
+    pub(crate) format: Format,
     pub(crate) record: Result<Record>,
 }
 
-enum Content {
-    Text(Box<Text>),
-    Wthor(wthor::Games),
-    Ended,
-}
-
 pub(crate) struct Reader {
-    /// The input's name for messages, with its separator.
-    prefix: String,
-    content: Content,
-    count: u64,
+    options: ReadOptions,
+    current: Option<FileReader>,
+    /// The files of folders and zip files that are still to be read, the next one last.
+    waiting: Vec<Origin>,
+    /// Whether the input holds anything that its records do not.
+    dropped: bool,
 }
 
 impl Reader {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let name = path.display();
-        Self::new(Box::new(File::open(path).at(&name)?), format!("{name}: "), Some(path)).at(&name)
+    pub(crate) fn open(path: &Path, options: ReadOptions) -> Result<Self> {
+        let origin = Origin::of_file(path);
+        Ok(Self::new(origin.open(options).at(&origin.name)?, origin, options))
     }
 
-    pub(crate) fn of_stdin() -> Result<Self> {
-        let mut reader = Self::new(Box::new(std::io::stdin()), "standard input: ".into(), None)
-            .at("standard input")?;
-        if let Content::Text(text) = &mut reader.content {
-            text.interactive = true;
-        }
-        Ok(reader)
+    /// `name` stands for the stream in messages.
+    pub(crate) fn of_stream(bytes: Bytes, name: &str, options: ReadOptions) -> Result<Self> {
+        let origin = Origin::named(name);
+        Ok(Self::new(origin.unpack(bytes, options).at(name)?, origin, options))
     }
 
-    pub(crate) fn of_text(text: &str) -> Self {
+    pub(crate) fn of_text(text: &str, options: ReadOptions) -> Self {
         let lines = Lines::new(Box::new(Cursor::new(text.to_owned())), None);
-        Self { prefix: String::new(), content: Content::Text(Text::new(lines)), count: 0 }
+        Self::new(Content::Text(lines, None), Origin::default(), options)
+    }
+
+    fn new(content: Content, origin: Origin, options: ReadOptions) -> Self {
+        let mut reader = Self { options, current: None, waiting: Vec::new(), dropped: false };
+        reader.start(content, origin, true);
+        reader
     }
 
     /// Whether `text` looks like a record, good or bad, rather than the name of a missing file.
     pub(crate) fn recognises(text: &str) -> bool {
-        let is_record = |line: &str| {
-            tree::start(line).is_some()
-                || is_tag(line)
-                || line.starts_with('{')
-                || !transcript::is_title(&to_ascii(line))
-        };
-        text.lines().any(is_record)
+        text.lines().any(text::starts_record)
     }
 
-    pub(crate) fn new(mut input: Input, prefix: String, path: Option<&Path>) -> Result<Self> {
-        // Read no more than it takes to decide: a script may be waiting for our answer.
-        let mut start = Vec::new();
-        input.by_ref().take(2).read_to_end(&mut start)?;
-        if start.iter().any(|byte| !byte.is_ascii_graphic())
-            || start.first().is_some_and(|&byte| byte <= 21)
-        {
-            input.by_ref().take(6).read_to_end(&mut start)?;
-        }
-        let (is_wthor, utf_16) = (wthor::is_header(&start), lines::utf_16(&start));
-        let input = Box::new(Cursor::new(start).chain(input));
-        let content = match is_wthor
-            && utf_16.is_none_or(|_| {
-                path.is_some_and(|path| {
-                    path.extension().is_some_and(|found| found.eq_ignore_ascii_case("wtb"))
-                })
-            }) {
-            true => Content::Wthor(wthor::Games::new(input, path)?),
-            false => Content::Text(Text::new(Lines::new(input, utf_16))),
+    /// Whether anything read so far is in no record: a title, say, or a bad variation.
+    pub(crate) fn has_dropped_text(&mut self) -> bool {
+        self.dropped || self.current.as_mut().is_some_and(|file| file.warnings().dropped)
+    }
+
+    fn start(&mut self, content: Content, origin: Origin, is_named: bool) {
+        let (name, quiet) = (&origin.name, self.options.quiet);
+        let prefix = if name.is_empty() { String::new() } else { format!("{name}: ") };
+        let warnings = Warnings::new(&prefix, quiet);
+        let (source, seems) = match content {
+            Content::Text(lines, seems) => {
+                (Source::Text(Box::new(Text::new(lines, warnings, self.options))), seems)
+            }
+            Content::Wthor(games) => (Source::Wthor(Box::new(games), warnings), None),
+            Content::Members(Members { found, others }) => {
+                if others > 0 && !quiet {
+                    log::warn!("{prefix}files not named as game files are passed over ({others})");
+                }
+                self.dropped = true;
+                return self.waiting.extend(found.into_iter().rev());
+            }
         };
-        Ok(Self { prefix, content, count: 0 })
+        self.current = Some(FileReader {
+            must_hold_games: is_named || origin.is_game_file(),
+            is_holding: self.options.pace == Pace::Whole,
+            name: origin.name,
+            prefix,
+            source,
+            seems,
+            count: 0,
+            has_games: false,
+            has_ended: false,
+            ready: VecDeque::new(),
+            given: 0,
+        });
     }
 }
 
@@ -92,203 +103,167 @@ impl Iterator for Reader {
     type Item = Entry;
 
     fn next(&mut self) -> Option<Entry> {
+        loop {
+            if let Some(entry) = self.current.as_mut().and_then(FileReader::next) {
+                return Some(entry);
+            }
+            self.dropped = self.has_dropped_text();
+            self.current = None;
+            let origin = self.waiting.pop()?;
+            match origin.open(self.options).at(&origin.name) {
+                Ok(content) => self.start(content, origin, false),
+                Err(cause) => {
+                    let (file, format) = (origin.name, Format::Transcript);
+                    return Some(Entry { file, number: 1, format, record: Err(cause) });
+                }
+            }
+        }
+    }
+}
+
+enum Source {
+    Text(Box<Text>),
+    Wthor(Box<wthor::Games>, Warnings),
+}
+
+struct FileReader {
+    name: Arc<str>,
+    /// The name for messages, with its separator.
+    prefix: String,
+    source: Source,
+    /// The message for this file, should it hold no game.
+    seems: Option<String>,
+    /// False for a file such as a README, met in a folder.
+    must_hold_games: bool,
+    /// How many records have been read, and how many handed out.
+    count: u64,
+    given: u64,
+    has_games: bool,
+    has_ended: bool,
+    /// Errors wait for the first good record, so that a file without any gets one message.
+    is_holding: bool,
+    ready: VecDeque<Entry>,
+}
+
+impl FileReader {
+    fn warnings(&mut self) -> &mut Warnings {
+        match &mut self.source {
+            Source::Text(text) => &mut text.context.warnings,
+            Source::Wthor(_, warnings) => warnings,
+        }
+    }
+
+    fn next(&mut self) -> Option<Entry> {
+        while !self.has_ended && (self.is_holding || self.ready.is_empty()) {
+            self.read();
+        }
+        self.given += 1;
+        let Entry { number, format, .. } = *self.ready.front()?;
+        if number > self.given {
+            let cause = error!("{}game {}: it cannot be read", self.prefix, self.given);
+            return Some(Entry {
+                file: self.name.clone(),
+                number: self.given,
+                format,
+                record: Err(cause),
+            });
+        }
+        self.ready.pop_front()
+    }
+
+    fn read(&mut self) {
         // The outer error ends the input, and the inner one only spoils a record.
-        let (next, line) = match &mut self.content {
-            Content::Ended => return None,
-            Content::Wthor(games) => (games.next(), None),
-            Content::Text(text) => (text.next(), Some(text.first_line)),
+        let (next, line, format) = match &mut self.source {
+            Source::Wthor(games, _) => (games.next(), None, Format::Wthor),
+            Source::Text(text) => (text.next(), Some(text.first_line), text.format),
         };
-        if !matches!(next, Ok(Some(_))) {
-            self.content = Content::Ended;
+        self.has_ended = !matches!(next, Ok(Some(_)));
+        if let Some(record) = next.unwrap_or_else(|fatal| Some(Err(fatal))) {
+            self.count += 1;
+            let number = self.count;
+            let place = std::fmt::from_fn(|f| match line {
+                Some(line) => write!(f, "line {line}, game {number}"),
+                None => write!(f, "game {number}"),
+            });
+            match &record {
+                Ok(record) => {
+                    (self.has_games, self.is_holding) = (true, false);
+                    record.contradiction().into_iter().for_each(|text| self.warnings().add(text));
+                    self.warnings().give(&place);
+                }
+                Err(_) => self.warnings().discard(),
+            }
+            if record.is_ok() || self.has_ended || self.ready.len() < MOST_HELD {
+                let record = record.at(format_args!("{}{place}", self.prefix));
+                self.ready.push_back(Entry { file: self.name.clone(), number, format, record });
+            }
         }
-        let record = next.unwrap_or_else(|fatal| Some(Err(fatal)))?;
-        self.count += 1;
-        let record = record.map_err(|cause| {
-            let line = line.map(|line| format!("line {line}, ")).unwrap_or_default();
-            cause.at(format_args!("{}{line}game {}", self.prefix, self.count))
-        });
-        Some(Entry { number: self.count, record })
+        match (self.has_ended, self.has_games) {
+            (true, true) => self.warnings().finish(),
+            (true, false) if self.is_holding || self.count == 0 => self.sum_up(format),
+            _ => {}
+        }
+    }
+
+    /// Says once what is wrong with a file that has no good record.
+    fn sum_up(&mut self, format: Format) {
+        let (count, first) = (self.count, self.ready.front().and_then(|e| e.record.clone().err()));
+        let (prose, lines) =
+            (self.warnings().passed_over.clone(), self.warnings().lines_passed_over);
+        let cause: Error = match (self.seems.take(), prose, first) {
+            (Some(seems), ..) if count + lines > 0 => error!("{}{seems}", self.prefix),
+            (_, Some((_, text)), None) if numbers::count(&text) > 0 => {
+                error!("{}{}", self.prefix, numbers::AMBIGUOUS)
+            }
+            (_, Some((line, text)), None) => error!(
+                "{}line {line}: {} is not a game or a position{}",
+                self.prefix,
+                excerpt(&text),
+                self.source.expectation(&text)
+            ),
+            (_, _, Some(first)) if lines > 5 + count => {
+                error!(
+                    "{first}; the file seems to be prose or code, and has no game that can be read"
+                )
+            }
+            (_, _, Some(first)) if count > 3 => {
+                error!("{first}; none of the file's {count} records can be read")
+            }
+            _ => return,
+        };
+        self.ready.clear();
+        if self.must_hold_games || count > lines && format != Format::Json {
+            self.ready.push_back(Entry {
+                file: self.name.clone(),
+                number: 1,
+                format,
+                record: Err(cause),
+            });
+        } else {
+            self.warnings().log("it holds no game, and is passed over");
+        }
     }
 }
 
-struct Text {
-    lines: Lines,
-    /// The line on which the latest record began.
-    first_line: u64,
-    /// A line that holds several games, and where the next of them starts.
-    shared_line: (String, usize),
-    /// The first title, while no record has followed it.
-    title: Option<(u64, String)>,
-    titles_left: u32,
-    /// Whether the next line may not come until this one is answered.
-    interactive: bool,
-}
-
-fn is_blank(line: &str) -> bool {
-    let text = line.trim_start_matches(|c: char| c.is_whitespace() || ",;\"".contains(c));
-    text.is_empty() || text.starts_with(['%', '#', '％', '＃']) || text.starts_with("//")
-}
-
-fn is_tag(line: &str) -> bool {
-    line.trim_start().starts_with('[')
-}
-
-impl Text {
-    fn new(lines: Lines) -> Box<Self> {
-        Box::new(Self {
-            lines,
-            first_line: 0,
-            shared_line: Default::default(),
-            title: None,
-            titles_left: TITLE_LINES,
-            interactive: false,
-        })
-    }
-
-    fn next(&mut self) -> Result<Option<Result<Record>>> {
-        loop {
-            let (mut line, mut from) = std::mem::take(&mut self.shared_line);
-            if line.is_empty() {
-                self.first_line = self.lines.number + 1;
-                let Some(next) = self.lines.next()? else { return self.end() };
-                (line, from) = (next, 0);
-            }
-            let text = &line[from..];
-            if is_blank(text) {
-                continue;
-            }
-            if text.contains('\0') && tree::start(text).is_none() {
-                bail!("this is not a text file, nor a WTHOR file of games");
-            }
-            let record = if let Some(game) = tree::start(text) {
-                let from = line.len() - game.len();
-                self.read_tree(line, from)?
-            } else if is_tag(text) {
-                self.read_pgn(text.to_owned())?
-            } else if text.trim_start().starts_with("{\"") {
-                json::read(text)
-            } else if self.titles_left > 0 && transcript::is_title(&to_ascii(text)) && !is_row(text)
+impl Source {
+    /// The end of the message for a file in which nothing starts a record.
+    fn expectation(&self, first: &str) -> String {
+        let forced = match self {
+            Self::Text(text) => text.context.options.format,
+            Self::Wthor(..) => None,
+        };
+        let seems = match first {
+            _ if first.starts_with('<') => "HTML or XML",
+            _ if first.trim_end_matches([',', ';']).contains([',', ';', '\t'])
+                && !first.contains(", ") =>
             {
-                log::warn!("line {} is taken as a title: {}", self.first_line, excerpt(text));
-                self.titles_left -= 1;
-                self.title.get_or_insert((self.first_line, excerpt(text)));
-                continue;
-            } else {
-                self.read_transcript(&to_ascii(text))?
-            };
-            (self.title, self.titles_left) = (None, 0);
-            return Ok(Some(record));
-        }
-    }
-
-    fn end(&mut self) -> Result<Option<Result<Record>>> {
-        let Some((line, title)) = self.title.take() else { return Ok(None) };
-        self.first_line = line;
-        bail!("{title} is not a game or a position in any format that Outflank reads");
-    }
-
-    fn read_tree(&mut self, mut line: String, mut from: usize) -> Result<Result<Record>> {
-        let (mut scanner, mut game) = (Scanner::new(&line[from..]), String::new());
-        loop {
-            if let Some(len) = scanner.scan(&line[from..])? {
-                game += &line[from..from + len];
-                self.shared_line = (line, from + len);
-                break;
+                "a table without a column of moves or boards"
             }
-            append(&mut game, &line[from..])?;
-            match self.lines.next()? {
-                Some(next) if !scanner.is_overtaken_by(&next) => (line, from) = (next, 0),
-                next => {
-                    next.into_iter().for_each(|next| self.lines.put_back(next));
-                    return Ok(Err(error!(
-                        "the game is cut short: its closing parenthesis is missing"
-                    )));
-                }
-            }
-        }
-        Ok(tree::main_line(&game).and_then(|properties| {
-            match tree::is_ggf(&game) || tree::find(&properties, "BO").is_some() {
-                true => ggf::from_properties(&properties),
-                false => sgf::from_properties(&properties),
-            }
-        }))
-    }
-
-    fn read_pgn(&mut self, first: String) -> Result<Result<Record>> {
-        let (mut record, mut moves, mut fault) = (Record::default(), String::new(), None);
-        let (mut next, mut in_comment, mut has_moves) = (Some(first), false, false);
-        while let Some(line) = next {
-            let mut text = line.as_str();
-            if is_tag(text) && !in_comment {
-                if has_moves {
-                    self.lines.put_back(line);
-                    break;
-                }
-                text = pgn::read_tags(&mut record, text).unwrap_or_else(|cause| {
-                    fault.get_or_insert(cause);
-                    ""
-                });
-            }
-            has_moves |= !is_blank(text);
-            if in_comment || !is_blank(text) {
-                in_comment =
-                    text.rfind(['{', '}']).map_or(in_comment, |at| text[at..].starts_with('{'));
-                append(&mut moves, text)?;
-            }
-            next = self.lines.next()?;
-            // No comment runs on into the next game.
-            in_comment &= !next.as_ref().is_some_and(|line| line.starts_with("[Event "));
-        }
-        Ok(fault.map_or_else(|| pgn::read_moves(&mut record, &moves), Err).map(|()| record))
-    }
-
-    /// One line, and those after it that hold the rest of its board or its moves.
-    fn read_transcript(&mut self, first: &str) -> Result<Result<Record>> {
-        let mut text = first.to_owned();
-        for rows in 1..=8 {
-            if !is_row(first) || transcript::board_symbols(&text) != 8 * rows {
-                break;
-            }
-            match self.lines.next()? {
-                Some(line) if rows == 8 || transcript::board_symbols(&to_ascii(&line)) <= 9 => {
-                    append(&mut text, &to_ascii(&line))?
-                }
-                Some(line) => self.lines.put_back(line),
-                None => break,
-            }
-        }
-        let mut record = match transcript::read(&text) {
-            Ok(record) => record,
-            fault => return Ok(fault),
+            _ => "plain text",
         };
-        let may_wait = !self.interactive || first.trim_start().starts_with("1.");
-        while may_wait
-            && !record.game.moves().is_empty()
-            && !record.game.position().is_over()
-            && let Some(line) = self.lines.next()?
-        {
-            match transcript::continued(&record, &to_ascii(&line)) {
-                Some(longer) => record = longer,
-                None if is_blank(&line) => {}
-                None => {
-                    self.lines.put_back(line);
-                    break;
-                }
-            }
+        match forced {
+            Some(format) => format!(", read as {format}"),
+            None => format!(" in any format that Outflank reads; the file seems to be {seems}"),
         }
-        Ok(Ok(record))
     }
-}
-
-/// Whether the line is one row of a board.
-fn is_row(line: &str) -> bool {
-    transcript::board_symbols(line) == 8 && line.chars().filter(|c| !c.is_whitespace()).count() == 8
-}
-
-fn append(record: &mut String, line: &str) -> Result<()> {
-    if record.len() + line.len() > LONGEST {
-        bail!("the record is longer than the limit of {} MB", LONGEST >> 20);
-    }
-    record.extend([line, "\n"]);
-    Ok(())
 }

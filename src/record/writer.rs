@@ -4,78 +4,71 @@ use std::collections::BTreeMap;
 use std::io::{Seek, Write};
 use std::path::Path;
 
-use super::notation::run_together;
-use super::{Record, Verdict, ggf, json, pgn, sgf, wthor};
+use super::{Format, Record, ggf, json, losses, numbers, pgn, sgf, table, transcript, wthor};
 use crate::error::Result;
-use crate::rules::{Position, Scoring};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum Target {
-    Transcript,
-    Ggf,
-    Pgn,
-    Sgf,
-    Wthor,
-    Obf,
-    Json,
-}
-
-impl Target {
-    /// The format for one game that a file's extension asks for; GGF if it names none.
-    pub(crate) fn for_game_in(path: &Path) -> Self {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("sgf") => Self::Sgf,
-            Some("pgn") => Self::Pgn,
-            Some("json") => Self::Json,
-            Some("txt") => Self::Transcript,
-            _ => Self::Ggf,
-        }
-    }
-}
+/// Up to this many bytes of WTHOR's games wait in memory, and more in a temporary file.
+const SPOOL_IN_MEMORY: usize = 8 << 20;
 
 pub(crate) struct Writer<W> {
     output: W,
-    target: Target,
-    /// WTHOR's header counts the games, so they wait in a temporary file.
-    database: Option<(wthor::Encoder, std::io::BufWriter<std::fs::File>)>,
+    format: Format,
+    /// WTHOR's header counts the games, so they have to wait for it.
+    database: Option<(wthor::Encoder, std::io::BufWriter<tempfile::SpooledTempFile>)>,
     /// What was lost, and from how many games.
     losses: BTreeMap<&'static str, u64>,
 }
 
 impl<W: Write> Writer<W> {
-    pub(crate) fn new(output: W, target: Target) -> Result<Self> {
-        let spool = (target == Target::Wthor).then(tempfile::tempfile).transpose()?;
-        let database = spool.map(|file| (wthor::Encoder::default(), std::io::BufWriter::new(file)));
-        Ok(Self { output, target, database, losses: BTreeMap::new() })
+    pub(crate) fn new(mut output: W, format: Format) -> Result<Self> {
+        if format == Format::Csv {
+            output.write_all(table::HEADER.as_bytes())?;
+        }
+        let spool = || std::io::BufWriter::new(tempfile::spooled_tempfile(SPOOL_IN_MEMORY));
+        let database = (format == Format::Wthor).then(|| (wthor::Encoder::default(), spool()));
+        Ok(Self { output, format, database, losses: BTreeMap::new() })
+    }
+
+    /// Says that the output is stored at `path`, so that WTHOR's names can go beside it. Files of
+    /// names that other games use are only added to, and only if `force` is given.
+    pub(crate) fn stored_at(mut self, path: &Path, force: bool) -> Result<Self> {
+        if let Some((encoder, _)) = &mut self.database {
+            encoder.names = wthor::NameFiles::beside(path, force)?;
+        }
+        Ok(self)
     }
 
     /// The outer error is the output's; the inner one says that the format cannot hold this game.
     pub(crate) fn write(&mut self, record: &Record) -> Result<Result<()>> {
-        let mut lost = losses(record, self.target);
-        if let Some((encoder, spool)) = &mut self.database {
-            match encoder.encode(record, &mut |loss| lost.push(loss)) {
-                Ok(bytes) => spool.write_all(&bytes)?,
-                Err(cause) => return Ok(Err(cause)),
+        let mut lost = losses::of(record, self.format);
+        let encoded = match (&mut self.database, self.format) {
+            (Some((encoder, _)), _) => {
+                encoder.encode(record, &mut |loss| lost.push(loss)).map(Vec::from)
             }
-        }
-        let text = match self.target {
-            Target::Transcript => transcript(record),
-            Target::Ggf => ggf::write(record) + "\n",
-            Target::Pgn => pgn::write(record),
-            Target::Sgf => sgf::write(record),
-            Target::Obf => problem(record),
-            Target::Json => json::write(record),
-            Target::Wthor => String::new(),
+            (_, Format::Indices | Format::OthelloGpt) => {
+                numbers::write(&record.game, self.format).map(Vec::from)
+            }
+            (_, Format::Ggf) => Ok((ggf::write(record) + "\n").into()),
+            (_, Format::Pgn) => Ok(pgn::write(record).into()),
+            (_, Format::Sgf) => Ok(sgf::write(record).into()),
+            (_, Format::Json) => Ok(json::write(record).into()),
+            (_, Format::Csv) => Ok(table::write(record).into()),
+            (_, Format::Obf) => Ok(transcript::write_problem(record).into()),
+            (_, Format::Transcript | Format::Wthor) => Ok(transcript::write(record).into()),
         };
+        match (encoded, &mut self.database) {
+            (Err(cause), _) => return Ok(Err(cause)),
+            (Ok(bytes), Some((_, spool))) => spool.write_all(&bytes)?,
+            (Ok(bytes), None) => self.output.write_all(&bytes)?,
+        }
         lost.sort_unstable();
         lost.dedup();
         lost.into_iter().for_each(|loss| *self.losses.entry(loss).or_default() += 1);
-        Ok(Ok(self.output.write_all(text.as_bytes())?))
+        Ok(Ok(()))
     }
 
-    /// Ends the output, which is stored at `path` if anywhere, and returns the warnings.
-    pub(crate) fn finish(mut self, path: Option<&Path>) -> Result<Vec<String>> {
+    /// Ends the output, and returns the warnings.
+    pub(crate) fn finish(mut self) -> Result<Vec<String>> {
         let count = |games: u64| format!("{games} game{}", if games == 1 { "" } else { "s" });
         let mut warnings: Vec<_> = self
             .losses
@@ -86,12 +79,10 @@ impl<W: Write> Writer<W> {
             spool.rewind()?;
             self.output.write_all(&encoder.header())?;
             std::io::copy(spool.get_mut(), &mut self.output)?;
-            match path {
-                Some(path) => encoder.save_names(path)?,
-                None if encoder.has_names() => {
-                    warnings.push("WTHOR keeps names in files of their own: use --out".into())
-                }
-                None => {}
+            self.output.flush()?;
+            encoder.save_names()?;
+            if encoder.names.are_lost() {
+                warnings.push("WTHOR keeps names in files of their own: use --out".into());
             }
         }
         self.output.flush()?;
@@ -99,51 +90,9 @@ impl<W: Write> Writer<W> {
     }
 }
 
-fn losses(record: &Record, target: Target) -> Vec<&'static str> {
-    let texts = [&record.black, &record.white, &record.event, &record.date];
-    let bare = matches!(target, Target::Transcript | Target::Obf);
-    let counted = record
-        .game
-        .position()
-        .result(Scoring::Japanese)
-        .map(|margin| Verdict::Margin(margin.into()));
-    let inexact = match (record.outcome(), target) {
-        (outcome, _) if bare => outcome != counted,
-        (Some(Verdict::Margin(margin)), Target::Pgn | Target::Wthor) => {
-            margin % 2.0 != 0.0 || margin.abs() > 64.0
-        }
-        (Some(Verdict::Stopped(margin, reason)), Target::Sgf) => {
-            margin.abs() != 64.0 || reason == 's'
-        }
-        (Some(Verdict::Stopped(..)), target) => target != Target::Ggf,
-        (Some(Verdict::Winner(_)), target) => !matches!(target, Target::Pgn | Target::Sgf),
-        _ => false,
-    };
-    let found = [
-        (bare && texts.iter().any(|text| !text.is_empty()), "names and dates"),
-        (inexact, "results other than a count of the discs"),
-        (target == Target::Obf && !record.game.moves().is_empty(), "moves, only the last position"),
-        (target != Target::Obf && !record.answers.is_empty(), "the answers to problems"),
-        (
-            target == Target::Ggf && texts.iter().any(|text| text.contains(['[', ']'])),
-            "square brackets in names",
-        ),
-    ];
-    found.into_iter().filter_map(|(lost, what)| lost.then_some(what)).collect()
-}
-
-/// A game from a set-up position, or with no moves, starts with its board.
-fn transcript(record: &Record) -> String {
-    let (start, moves) = (record.game.start(), record.game.transcript());
-    match start == Position::START && !moves.is_empty() {
-        true => moves + "\n",
-        false => format!("{start} {moves}").to_lowercase().trim_end().to_owned() + "\n",
+impl Format {
+    /// What would be missing from `record` if it were written in this format.
+    pub(crate) fn losses(self, record: &Record) -> Vec<&'static str> {
+        losses::of(record, self)
     }
-}
-
-fn problem(record: &Record) -> String {
-    let answers = record.answers.iter().map(|&(played, score)| {
-        format!(" {}:{score:+};", run_together(&[played]).to_uppercase().replace("PA", "PS"))
-    });
-    format!("{};{}\n", record.game.position(), answers.collect::<String>())
 }

@@ -22,6 +22,11 @@ impl Game {
         Self { start, current: start, moves: Vec::new() }
     }
 
+    /// `moves` must be legal, with every pass, and lead from `start` to `current`.
+    pub(crate) fn of_legal_moves(start: Position, moves: Vec<Move>, current: Position) -> Self {
+        Self { start, current, moves }
+    }
+
     /// The position before the first move.
     pub fn start(&self) -> Position {
         self.start

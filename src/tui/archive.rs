@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use crate::error::{At, Result, bail};
 use crate::files::{Destination, Signature, stream};
 use crate::player::data_folder;
-use crate::record::{self, Record, Target, Writer};
+use crate::record::{self, Format, Record, Writer};
 use crate::saving;
 
 /// In the data folder: names the file that was saved last.
@@ -91,11 +91,16 @@ impl Archive {
     }
 
     pub(super) fn save(&mut self, records: &[Record]) -> Result<()> {
+        // With every move taken back, its annotations would have no move to hang on.
+        let is_rewound = |last: &Record| last.annotated.is_some() && last.game.moves().is_empty();
+        if records.last().is_some_and(is_rewound) && self.path.is_file() && self.announced {
+            return Ok(());
+        }
         if let Some(folder) = self.path.parent().filter(|_| self.automatic) {
             std::fs::create_dir_all(folder).at(folder.display())?;
         }
         Destination::new(&self.path, &Signature::ANY).force(self.force).write(|output| {
-            let mut writer = Writer::new(output, Target::for_game_in(&self.path))?;
+            let mut writer = Writer::new(output, Format::for_game_in(&self.path))?;
             records.iter().try_for_each(|record| writer.write(record)?)
         })?;
         if !std::mem::replace(&mut self.announced, true)

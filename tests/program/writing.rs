@@ -93,8 +93,19 @@ fn rows_and_books_start_afresh_only_with_force() {
 #[test]
 fn play_keeps_a_file_that_holds_more_than_it_would_save() {
     let folder = with_files();
-    for command in ["play a.pgn --save a.pgn", "play --resume --save a.pgn"] {
-        is_refused(&folder, command, "a.pgn", "comments");
+    // A title and a bad variation are in no record, and a transcript has no place for notes.
+    let bad_variation = ANNOTATED.replace("f6", "a1");
+    for (file, text) in [
+        ("c.pgn", &*bad_variation),
+        ("a.txt", ANNOTATED),
+        ("a.pgn", &format!("My game\n{ANNOTATED}")),
+    ] {
+        folder.write(file, text);
+        for command in
+            [format!("play {file} --save {file}"), format!("play --resume --save {file}")]
+        {
+            is_refused(&folder, &command, file, "comments");
+        }
     }
     folder.feed("play a.pgn --save a.pgn --two-players --force", &[], "d3\n").ok();
     assert_eq!(folder.run("convert a.pgn --to transcript").out, "f5d6c3d3\n");

@@ -16,7 +16,7 @@ use super::{Flow, Output, Request, Session, Triage};
 use crate::error::{At, Result, bail, error, excerpt};
 use crate::files::{self, Destination};
 use crate::player::Player;
-use crate::record::{self, Record, Target, Writer, printable};
+use crate::record::{self, Format, Record, Writer, printable};
 use crate::rules::{Color, Game, Move, Squares};
 use crate::saving::{self, Games};
 use crate::search::{Limits, Report};
@@ -249,26 +249,21 @@ fn load(arguments: &str) -> Result<(Game, &Path)> {
     if !std::fs::metadata(path).at(path.display())?.is_file() {
         bail!("{}: not a file", path.display());
     }
-    let mut game = record::read_file(path)?
+    let mut record = record::read_file(path)?
         .next()
-        .ok_or_else(|| error!("{}: it holds no game", path.display()))??
-        .game;
-    game.truncate(number.saturating_sub(1));
-    Ok((game, path))
+        .ok_or_else(|| error!("{}: it holds no game", path.display()))??;
+    record.game.truncate(record.plies_before(number));
+    Ok((record.game, path))
 }
 
 fn holds_only_moves(path: &Path) -> bool {
-    let is_bare = |record: &Record| {
-        [&record.black, &record.white, &record.event, &record.date]
-            .iter()
-            .all(|text| text.is_empty())
-    };
+    let is_bare = |record: &Record| Format::Transcript.losses(record).is_empty();
     let first_two = record::read_file(path).map(|records| records.take(2).collect::<Vec<_>>());
     matches!(first_two.as_deref(), Ok([Ok(only)]) if is_bare(only)) && saving::survives_saving(path)
 }
 
 fn save(game: &Game, path: &Path, sources: &[PathBuf]) -> Result<()> {
-    let target = Target::for_game_in(path);
+    let target = Format::for_game_in(path);
     Destination::new(path, &Games(target))
         .keep_if(files::is_among(path, sources), "it was loaded, and holds more than the moves")
         .write(|output| Writer::new(output, target)?.write(&Record::from(game.clone()))?)
