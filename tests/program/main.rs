@@ -1,12 +1,15 @@
 //! Drives the built program and the library as their users do.
 
 mod analysis;
+mod annotations;
+mod archives;
 mod book;
 mod clients;
 mod command_line;
 mod long_jobs;
 #[cfg(unix)]
 mod matches;
+mod pasted;
 mod pitfalls;
 mod play;
 mod protocols;
