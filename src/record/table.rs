@@ -1,5 +1,7 @@
 //! Tables with a game or a position in each row: CSV with any common separator, or Markdown.
 
+use std::cmp::Reverse;
+
 use csv_core::ReadRecordResult;
 
 use super::fields::{self, Field, MOST_TAGS};
@@ -83,8 +85,6 @@ pub(super) struct Table {
     splitter: Splitter,
     names: Vec<String>,
     fields: Vec<Option<Field>>,
-    /// The column of the moves, once a row has shown which it is.
-    moves: Option<usize>,
 }
 
 impl Table {
@@ -93,7 +93,7 @@ impl Table {
         let forced = context.options.format == Some(Format::Csv);
         let count = |separator: &u8| line.bytes().filter(|byte| byte == separator).count();
         let mut separators: Vec<u8> = SEPARATORS.into_iter().filter(|it| count(it) > 0).collect();
-        separators.sort_by_key(|separator| std::cmp::Reverse(count(separator)));
+        separators.sort_by_key(|separator| Reverse(count(separator)));
         separators.extend(forced.then_some(b','));
         for separator in separators {
             let mut splitter = Splitter::new(separator);
@@ -108,7 +108,6 @@ impl Table {
                     splitter,
                     fields: vec![None; names.len()],
                     names,
-                    moves: None,
                 }));
             }
             let fields: Vec<_> = names.iter().map(|name| Field::named(name)).collect();
@@ -127,7 +126,7 @@ impl Table {
                     && cells.iter().filter(|cell| has_moves(cell)).count() == 1;
             let is_plain = is_game(&below) && cells.first().is_some_and(|cell| has_moves(cell));
             if is_wide || is_named && (!is_plain || fields[0] == Some(Field::Moves)) {
-                return Ok(Some(Self { separator, splitter, names, fields, moves: None }));
+                return Ok(Some(Self { separator, splitter, names, fields }));
             }
         }
         Ok(None)
@@ -154,45 +153,50 @@ impl Table {
                 "a quoted cell is never closed, or the row has over {MOST_TAGS} cells"
             ))));
         };
-        let column = |field| self.fields.iter().position(|found| *found == Some(field));
-        let is_named = |at: &usize| self.fields.get(*at) == Some(&Some(Field::Moves));
-        self.moves = self.moves.or_else(|| {
-            let named = (0..cells.len()).filter(is_named).find(|&at| has_moves(&cells[at]));
-            let unnamed = || {
-                (0..cells.len())
-                    .rev()
-                    .filter(|&at| is_game(&cells[at]))
-                    .max_by_key(|&at| cells[at].len())
-            };
-            // Beside a board, an unnamed column of squares holds answers.
-            named.or_else(|| unnamed().filter(|_| !cells.iter().any(|cell| has_board(cell))))
-        });
-        let is_filled = |at: &usize| cells.get(*at).is_some_and(|cell| !cell.is_empty());
-        let board = (0..cells.len()).find(|&at| Some(at) != self.moves && has_board(&cells[at]));
-        let board =
-            board.or(column(Field::Board).filter(|&at| is_filled(&at) && cells[at].len() > 16));
-        let is_count = |at: &usize| cells.get(*at).is_some_and(|cell| cell.parse::<u8>().is_ok());
-        let moves =
-            self.moves.or(column(Field::Moves).filter(|at| !is_count(at))).filter(is_filled);
-        let moves = moves.or_else(|| {
-            cells
-                .iter()
-                .position(|cell| has_moves(cell) && cell.len() > 9)
-                .filter(|_| board.is_none())
-        });
-        // In the rows of `solve` and `analyze`, `moves` are those that were scored.
-        let moves =
-            moves.filter(|_| board.is_none() || !self.names.iter().any(|name| name == "move"));
-        let has_players = Color::BOTH
-            .iter()
-            .all(|&side| column(Field::Name(side)).is_some_and(|at| is_filled(&at)));
-        if is_decoration(&line) || moves.is_none() && board.is_none() && !has_players {
-            if !is_decoration(&line) {
-                context.warnings.pass_over(line.number, &line);
-            }
+        if is_decoration(&line) {
+            return Ok(None);
+        }
+        let (moves, board) = self.game_columns(&cells);
+        let is_named = |side| self.filled(&cells, Some(Field::Name(side))).next().is_some();
+        if moves.is_none() && board.is_none() && !Color::BOTH.into_iter().all(is_named) {
+            context.warnings.pass_over(line.number, &line);
             return Ok(None);
         }
         Ok(Some(self.record(cells, moves, board, context.options.side)))
+    }
+
+    /// The cells of a row that are not empty and hold `field`, or are in no column that we know.
+    fn filled<'a>(
+        &'a self,
+        cells: &'a [String],
+        field: Option<Field>,
+    ) -> impl Iterator<Item = (usize, &'a str)> {
+        let cells = cells.iter().map(String::as_str).enumerate();
+        cells.filter(move |(at, cell)| {
+            self.fields.get(*at).copied().flatten() == field && !cell.is_empty()
+        })
+    }
+
+    /// Which cells of a row hold its moves and its board: by their names, or else by their content.
+    fn game_columns(&self, cells: &[String]) -> (Option<usize>, Option<usize>) {
+        let filled = |field| self.filled(cells, field);
+        let is_count = |cell: &str| cell.parse::<u8>().is_ok();
+        let named = filled(Some(Field::Moves)).filter(|(_, cell)| !is_count(cell));
+        let mut moves = named.min_by_key(|(_, cell)| !has_moves(cell));
+        let mut board = filled(Some(Field::Board)).find(|(_, cell)| cell.len() > 16);
+        // A column of moves that is empty here is no reason to look elsewhere.
+        let mut columns = self.fields.iter().zip(cells);
+        let has_column =
+            columns.any(|(field, cell)| *field == Some(Field::Moves) && !is_count(cell));
+        if !has_column && board.is_none() {
+            let games =
+                filled(None).filter(|(_, cell)| is_game(cell) || has_moves(cell) && cell.len() > 9);
+            board = filled(None).find(|(_, cell)| has_board(cell));
+            moves = games.min_by_key(|(_, cell)| Reverse(cell.len())).filter(|_| board.is_none());
+        }
+        // In the rows of `solve` and `analyze`, `moves` are those that were scored.
+        moves.take_if(|_| board.is_some() && self.names.iter().any(|name| name == "move"));
+        (moves.map(|(at, _)| at), board.map(|(at, _)| at))
     }
 
     fn record(

@@ -193,6 +193,7 @@ fn a_table_gives_each_column_its_field() {
         let game = only(format!("Black;Black rating;Moves\n高梨;{rating};f5"));
         assert_eq!(json!([game["black"], game["black_rating"]]), json!(["高梨", 1500.5]));
     }
+    assert_eq!(lines("black,opening,moves\nxxxxxxxxxx,c4c3,f5d6\n"), ["f5d6"]);
     assert_eq!(lines("Games, moves\nf5, d6, c3\n"), ["f5d6c3"]);
     assert!(lines("black,moves\nAnn,f5d6\nBo,f5z6c3\n")[1].contains("line 3, game 2: move 2"));
 }
