@@ -139,7 +139,8 @@ pub(super) fn apply<'a>(
 fn rating(text: &str) -> Option<f64> {
     match to_ascii(text).as_bytes() {
         [first, b',' | b'.' | b' ', rest @ ..]
-            if rest.iter().take_while(|c| c.is_ascii_digit()).count() == 3 =>
+            if rest.iter().take_while(|c| c.is_ascii_digit()).count() == 3
+                && !text.contains(['e', 'E']) =>
         {
             decimal(&String::from_utf8_lossy(&[&[*first], rest].concat()))
         }

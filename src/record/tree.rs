@@ -265,9 +265,8 @@ impl Builder {
         let next = check_turn(self.position(), color, played)
             .and_then(|()| Ok(self.tree.play(self.at, played)?))
             .map_err(|cause| cause.at(format_args!("move {} ({played})", self.next_number())))?;
-        if let (end, plies) = self.end
-            && end == self.at
-        {
+        let (end, plies) = self.end;
+        if end == self.at {
             let passed = self.tree[next].parent() != Some(end);
             self.unwritten_passes |= u128::from(passed) << plies;
             self.end = (next, plies + 1 + u32::from(passed));

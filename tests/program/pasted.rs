@@ -156,6 +156,9 @@ fn broken_json_spoils_only_its_own_game() {
         let found = lines(&format!("{broken}\n{{\"moves\": [\"c4\"]}}\n"));
         assert!(found[0].contains("not a game in JSON") && found[1..] == ["c4"], "{found:?}");
     }
+    let noted =
+        |note: &str| lines(&format!(r#"{{"moves": ["c4"], "annotations": {note}}}"#)).remove(0);
+    assert!(noted(r#"[{"ply": "1"}]"#).contains("`annotations`") && noted("3") == "c4");
     assert!(lines("[{\"moves\": [\"c4\"]},")[1].contains("cut short"));
 }
 
@@ -189,10 +192,11 @@ fn a_table_gives_each_column_its_field() {
         );
     }
     assert_eq!(lines(&format!("id,board,side\n1,{},white\n", &B[..64])), [B]);
-    for rating in ["1500.5", "1500,5", "1,500.5", "1.500,5", "1\u{a0}500,5"] {
+    for rating in ["1500.5", "1500,5", "1.5005E+03", "1,500.5", "1.500,5", "1\u{a0}500,5"] {
         let game = only(format!("Black;Black rating;Moves\n高梨;{rating};f5"));
         assert_eq!(json!([game["black"], game["black_rating"]]), json!(["高梨", 1500.5]));
     }
+    assert_eq!(only("black elo,moves\n1.400E+03,f5")["black_rating"], 1400.0);
     assert_eq!(lines("black,opening,moves\nxxxxxxxxxx,c4c3,f5d6\n"), ["f5d6"]);
     assert_eq!(lines("Games, moves\nf5, d6, c3\n"), ["f5d6c3"]);
     assert!(lines("black,moves\nAnn,f5d6\nBo,f5z6c3\n")[1].contains("line 3, game 2: move 2"));

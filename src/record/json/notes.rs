@@ -1,6 +1,7 @@
 //! A game's annotations and variations in our JSON, as flat lists, so that no parser's limit on
 //! nesting is ever met.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Object;
@@ -76,8 +77,8 @@ impl Annotations {
 
 /// Adds the annotations and variations of `object` to its main line, which `builder` has.
 pub(super) fn read(object: &mut Object, builder: &mut Builder) -> Result<()> {
-    let notes: Vec<Note> = object.take_if("annotations").unwrap_or_default();
-    let variations: Vec<Variation> = object.take_if("variations").unwrap_or_default();
+    let notes: Vec<Note> = take_list(object, "annotations")?;
+    let variations: Vec<Variation> = take_list(object, "variations")?;
     if notes.is_empty() && variations.is_empty() {
         return Ok(());
     }
@@ -104,6 +105,12 @@ pub(super) fn read(object: &mut Object, builder: &mut Builder) -> Result<()> {
         lines.push(line);
     }
     Ok(())
+}
+
+/// Other programs may use these keys in their own way, but a list of ours must be sound.
+fn take_list<T: DeserializeOwned>(object: &mut Object, key: &str) -> Result<Vec<T>> {
+    let is_ours = object.0.get(key).is_some_and(|list| list[0].get("ply").is_some());
+    Ok(if is_ours { object.take(key)?.unwrap_or_default() } else { Vec::new() })
 }
 
 fn find(tree: &Tree, (first, first_ply): (NodeId, usize), ply: usize) -> Option<NodeId> {
