@@ -1,78 +1,28 @@
 //! The library's face: an engine that searches and solves positions.
 
-use std::path::PathBuf;
+mod kernel;
+mod options;
 
-use crate::cpu::AnyKernel;
-use crate::error::{Result, bail};
-use crate::eval::Weights;
-use crate::rules::Position;
-use crate::search::{Limits, MAX_HASH_MB, MAX_THREADS, Report, Searcher, Setup, Stop};
+pub use kernel::Kernel;
+pub use options::{Options, Weights};
 
-const THREADS_PER_CORE: usize = 8;
-
-/// What an [`Engine`] is built with. By default: all cores, a 256 MB table, the built-in weights.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Options {
-    pub(crate) threads: usize,
-    pub(crate) hash_mb: usize,
-    pub(crate) kernel: AnyKernel,
-    pub(crate) weights: Option<PathBuf>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-        Self { threads, hash_mb: 256, kernel: AnyKernel::fastest(), weights: None }
-    }
-}
-
-impl Options {
-    /// How many threads work on a search, from 1 to 1024. At most eight are started for each core.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
-    }
-
-    /// The size of the hash table in megabytes, from 1 to 1,048,576.
-    pub fn hash_mb(self, hash_mb: usize) -> Self {
-        Self { hash_mb, ..self }
-    }
-
-    /// A file made by `outflank train`, in place of the built-in weights.
-    pub fn weights(self, path: impl Into<PathBuf>) -> Self {
-        Self { weights: Some(path.into()), ..self }
-    }
-
-    pub(crate) fn setup(&self) -> Result<Setup> {
-        if !(1..=MAX_THREADS).contains(&self.threads) {
-            bail!("the number of threads must be from 1 to {MAX_THREADS}");
-        }
-        let Some(hash_bytes) =
-            self.hash_mb.checked_mul(1 << 20).filter(|_| (1..=MAX_HASH_MB).contains(&self.hash_mb))
-        else {
-            bail!("the hash size must be from 1 to {MAX_HASH_MB} MB");
-        };
-        // Threads far beyond the cores only take turns, and cost seconds to start and stop.
-        let most_useful = THREADS_PER_CORE * Self::default().threads;
-        let weights = Weights::shared(self.weights.as_deref())?;
-        Ok(Setup {
-            threads: self.threads.min(most_useful),
-            hash_bytes,
-            kernel: self.kernel,
-            weights,
-        })
-    }
-}
+use crate::error::Result;
+use crate::rules::{Position, Score, Square};
+use crate::search::{Limits, Report, Searcher, Setup, Stop};
 
 /// Searches positions, and keeps what it learns from one search to the next.
 pub struct Engine {
-    pub(crate) searcher: Searcher,
+    searcher: Searcher,
 }
 
 impl Engine {
     /// Fails if the weights cannot be read, or the memory or the threads cannot be had.
     pub fn new(options: &Options) -> Result<Self> {
-        Ok(Self { searcher: Searcher::new(&options.setup()?)? })
+        Self::with_setup(&options.setup()?)
+    }
+
+    pub(crate) fn with_setup(setup: &Setup) -> Result<Self> {
+        Ok(Self { searcher: Searcher::new(setup)? })
     }
 
     /// Proves the score of perfect play, however long that takes.
@@ -96,6 +46,25 @@ impl Engine {
         self.searcher.search(position.board, limits, stop, &mut observe)
     }
 
+    /// The evaluation for the side to move, with no search. A finished game has its result.
+    ///
+    /// ```
+    /// use outflank::{Engine, Game, Options, Score};
+    ///
+    /// let wipe_out: Game = "e6f4e3f6g5d6e7f5c5".parse()?;
+    /// let score = Engine::new(&Options::default())?.evaluate(&wipe_out.position());
+    /// assert_eq!(score, Score::from_discs(-64));
+    /// # Ok::<(), outflank::Error>(())
+    /// ```
+    pub fn evaluate(&mut self, position: &Position) -> Score {
+        self.searcher.evaluate(position.board)
+    }
+
+    /// Suggests a move to try first. It carries no score, so it cannot spoil a proof.
+    pub fn suggest(&mut self, position: &Position, square: Square) {
+        self.searcher.suggest(position.board, square);
+    }
+
     /// Forgets all earlier searches. It costs almost nothing.
     pub fn clear(&mut self) {
         self.searcher.clear();
@@ -105,17 +74,5 @@ impl Engine {
 impl std::fmt::Debug for Engine {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Engine").finish_non_exhaustive()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn threads_far_beyond_the_cores_are_not_started() {
-        let started = |threads| Options::default().threads(threads).setup().unwrap().threads;
-        assert_eq!(started(1024), (8 * Options::default().threads).min(1024));
-        assert_eq!(started(7), 7);
     }
 }

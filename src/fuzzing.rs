@@ -12,7 +12,7 @@ use crate::eval::Weights;
 use crate::files::{self, Fields, Format};
 use crate::protocol::{LineReader, cassio, gtp, nboard};
 use crate::record::{self, Pace, ReadOptions, Reader, Record, Writer};
-use crate::rules::Board;
+use crate::rules::{Board, Color, Position};
 use crate::search::{Limits, Searcher, Setup};
 use crate::train::games;
 use crate::train::model::Model;
@@ -24,9 +24,9 @@ pub fn protocols(bytes: &[u8]) {
         _ = gtp::parse::parse(&gtp::parse::clean(&line));
         _ = cassio::parse::parse(&line);
         if let Some(nboard::parse::Command::SetGame(text)) = nboard::parse::parse(&line)
-            && let Ok(game) = record::read_ggf(text)
+            && let Ok(game) = Record::from_ggf(text)
         {
-            _ = game.clocks.map(|clock| record::ggf_clock(&clock));
+            _ = Color::BOTH.map(|color| game.clock(color));
         }
     }
 }
@@ -38,11 +38,11 @@ pub fn records(bytes: &[u8]) {
     let formats = [Transcript, Ggf, Pgn, Sgf, Obf, Json, Csv, Indices, OthelloGpt];
     let other = ReadOptions {
         format: formats.get(bytes.len() % 16).copied(),
-        side: Some(crate::rules::Color::White),
+        side: Some(Color::White),
         pace: [Pace::Whole, Pace::Prompt, Pace::LineByLine][bytes.len() % 3],
         quiet: true,
     };
-    let read = |options| Reader::of_stream(Box::new(Cursor::new(bytes.to_vec())), "", options);
+    let read = |options| Reader::of_stream(Cursor::new(bytes.to_vec()), "", options);
     read(other).into_iter().flatten().take(1000).for_each(drop);
     let entries = read(ReadOptions::default()).into_iter().flatten().take(1000);
     for record in entries.filter_map(|entry| entry.record.ok()).take(4) {
@@ -88,7 +88,7 @@ fn reread(record: &Record, format: record::Format) -> Option<Record> {
 /// Opens the bytes as a book of ours and as one of Edax's. What is imported must open again.
 pub fn book(bytes: &[u8]) {
     if let Ok(book) = Book::from_bytes(bytes.to_vec()) {
-        _ = book.choices(Board::START);
+        _ = book.choices(&Position::START);
         book.load().iter().for_each(use_book);
     }
     if let Ok(import) = book::edax::read(bytes, bytes.len() as u64) {

@@ -56,12 +56,25 @@
 //! # Ok::<(), outflank::Error>(())
 //! ```
 //!
+//! # The rest
+//!
+//! | For | See |
+//! |---|---|
+//! | Bitboards, symmetry and the static evaluation | [`Position`], [`Symmetry`], [`Engine::evaluate`] |
+//! | Many searches on all cores | [`Batch`] |
+//! | An opponent with levels, a book and a clock | [`Player`] |
+//! | Opening books | [`book`] |
+//! | Every move of a game against the best one | [`review`] |
+//! | Reading with options, and writing | [`record`] |
+//! | Balanced openings, Elo, and a place among the levels | [`rating`] |
+//!
 //! `docs/design.md` maps the private modules and follows a `genmove` through them.
 
-// The program is what uses much of the inside.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// The clients name the library as any other program does.
+extern crate self as outflank;
 
 // Each group uses only those above it.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "`train` uses it"))]
 mod cpu;
 mod statistics;
 mod sync;
@@ -70,32 +83,40 @@ mod rules;
 
 mod error;
 mod files;
+mod platform;
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "`train` uses it"))]
 mod eval;
-mod record;
+pub mod record;
 
 mod saving;
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports, reason = "`train` uses it"))]
 mod search;
 
-mod batch;
 mod engine;
 
-mod book;
+mod batch;
+mod bench;
 
-#[cfg(feature = "cli")]
+pub mod book;
+
 mod player;
 
+pub mod rating;
+pub mod review;
+
+#[cfg(feature = "cli")]
+mod train;
+
+// The clients. They use only what is public, which `tests/clients.rs` enforces.
 #[cfg(feature = "cli")]
 mod analysis;
 #[cfg(feature = "cli")]
 mod protocol;
-#[cfg(feature = "cli")]
-mod train;
 
 #[cfg(feature = "cli")]
 mod arena;
-
 #[cfg(feature = "cli")]
 mod tui;
 
@@ -108,8 +129,13 @@ pub mod cli;
 #[doc(hidden)]
 pub mod fuzzing;
 
-pub use engine::{Engine, Options};
-pub use error::Error;
+pub use batch::{Batch, Shard};
+pub use bench::{Bench, bench};
+pub use engine::{Engine, Kernel, Options, Weights};
+pub use error::{Error, ErrorKind};
+pub use player::{Effort, LEVELS, Player, Setting, Settings, TimeControl};
 pub use record::{Record, read_file, read_text};
-pub use rules::{Color, Game, IllegalMove, Move, Position, Score, Scoring, Square};
+pub use rules::{
+    Color, Discs, Game, IllegalMove, Move, Position, Score, Scoring, Square, Symmetry,
+};
 pub use search::{Bound, Clock, Limits, Line, Report, Stop};

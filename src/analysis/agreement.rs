@@ -2,12 +2,13 @@
 //!
 //! Scores are not compared, as they depend on the release's weights.
 
+use outflank::Limits;
+
 use super::earlier::{Found, Row};
 use super::input::Source;
 use super::positions::{Layout, Problem};
 use super::sink::Style;
 use crate::error::{Result, bail};
-use crate::search::Limits;
 
 fn expect_source(row: &Row, source: &Source) -> Result<()> {
     row.expect("file", source.file_name())?;
@@ -43,7 +44,7 @@ pub(crate) fn position(
         }
     }
     expect_book(row, has_book)?;
-    let wanted = problem.position.legal_moves().count().min(limits.lines);
+    let wanted = problem.position.legal_moves().count().min(limits.max_lines());
     if let Some(scored) = row.get("moves").map(|moves| moves.split_whitespace().count())
         && scored != wanted
     {
@@ -64,13 +65,13 @@ fn is_within(row: &Row, empties: u32, limits: &Limits) -> bool {
     const SPARE_NODES: f64 = 100_000.0;
     const SPARE_SECONDS: f64 = 1.0;
     let number = |field| row.number(field).unwrap_or(0.0);
-    let (goal, confidence) = match limits.depth.filter(|&depth| depth < empties) {
+    let (goal, confidence) = match limits.max_depth().filter(|&depth| depth < empties) {
         Some(depth) => (f64::from(depth), None),
-        None => (f64::from(empties), Some(f64::from(limits.endgame.confidence()))),
+        None => (f64::from(empties), Some(f64::from(limits.max_confidence()))),
     };
     let budgets = [
-        limits.nodes.map(|nodes| (number("nodes"), nodes as f64, SPARE_NODES)),
-        limits.time.map(|time| (number("seconds"), time.as_secs_f64(), SPARE_SECONDS)),
+        limits.max_nodes().map(|nodes| (number("nodes"), nodes as f64, SPARE_NODES)),
+        limits.max_time().map(|time| (number("seconds"), time.as_secs_f64(), SPARE_SECONDS)),
     ];
     let mut budgets = budgets.into_iter().flatten();
     let arrived = number("depth") == goal && row.number("confidence") == confidence;
@@ -109,8 +110,9 @@ pub(crate) fn review(
         }
         expect_book(row, has_book)?;
         let limits = limits(position.empties());
-        let reaches_end = limits.depth.is_none_or(|depth| depth >= position.empties());
-        let may_differ = row.is("book") || reaches_end && limits.is_budgeted();
+        let reaches_end = limits.max_depth().is_none_or(|depth| depth >= position.empties());
+        let has_budget = limits.max_nodes().is_some() || limits.max_time().is_some();
+        let may_differ = row.is("book") || reaches_end && has_budget;
         if !may_differ && row.is("exact") != reaches_end {
             bail!("move {ply} shows that it was made with another --exact or other limits");
         }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::review::Review;
+use super::review::Sheet;
 use crate::error::Result;
 use crate::files::{self, Kind};
 
@@ -33,7 +33,7 @@ pub(crate) fn begin(page: &mut dyn Write) -> Result<()> {
     Ok(page.write_all(halves().0.as_bytes())?)
 }
 
-pub(crate) fn add(page: &mut dyn Write, review: &Review) -> Result<()> {
+pub(crate) fn add(page: &mut dyn Write, review: &Sheet) -> Result<()> {
     let mut game = review.object();
     let boards = review.source.record.game.positions().skip(review.skipped);
     game["boards"] = boards.map(|position| position.squares_text(['X', 'O', '-'])).collect();

@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
+use outflank::record::{self, Entry, Pace, ReadOptions, Reader, Record};
+
 use crate::error::{Result, error};
 use crate::files;
-use crate::record::{self, Entry, Pace, ReadOptions, Reader, Record};
 
 /// A record and where it came from.
 pub(crate) struct Source {
@@ -30,12 +31,13 @@ impl Source {
 /// Standard input is read at the pace of `options`, and all else as a whole.
 fn open(input: &OsString, options: ReadOptions) -> Result<Reader> {
     let (path, text) = (Path::new(input), input.to_string_lossy());
-    let whole = ReadOptions { pace: Pace::Whole, ..options };
+    let mut whole = options;
+    whole.pace = Pace::Whole;
     if text == "-" {
         // Nobody waits for an answer behind `< file`.
         let is_file = options.pace == Pace::Prompt && Path::new("/dev/stdin").is_file();
         let options = if is_file { whole } else { options };
-        return Reader::of_stream(Box::new(std::io::stdin()), "standard input", options);
+        return Reader::of_stream(std::io::stdin(), "standard input", options);
     }
     let has_extension = path.extension().and_then(|found| found.to_str()).is_some_and(|found| {
         found == "gz"
@@ -62,7 +64,7 @@ pub(crate) fn records(
         };
         let dash = (input == "-").then(|| Arc::<str>::from("-"));
         let empty = (dash.is_none() && entries.peek().is_none())
-            .then(|| Err(error!("{}: it holds no game or position", input.display())));
+            .then(|| Err(error!("it holds no game or position").at(input.display())));
         Box::new(empty.into_iter().chain(entries.map(
             move |Entry { file, number, record, .. }| {
                 Ok(Source { file: dash.clone().unwrap_or(file), game: number, record: record? })

@@ -1,7 +1,6 @@
-//! Work on many positions at once: solving, analysing and reviewing, and the rows that they print.
+//! The rows that `solve`, `analyze` and `review` print, their inputs, and the files that hold them.
 
 pub(crate) mod agreement;
-pub(crate) mod bench;
 pub(crate) mod earlier;
 pub(crate) mod html;
 pub(crate) mod input;
@@ -10,9 +9,8 @@ pub(crate) mod review;
 pub(crate) mod sink;
 pub(crate) mod terms;
 
+use outflank::Score;
 use serde_json::Value;
-
-use crate::rules::Score;
 
 /// Whole discs as an integer, anything else to two decimals.
 pub(crate) fn number(score: Score) -> Value {

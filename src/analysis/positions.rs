@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
+use outflank::{Bound, Discs, Line, Move, Position, Report, Score};
 use serde_json::{Value, json};
 
 use super::input::Source;
 use super::number;
 use super::sink::{Style, cell, csv_line};
 use crate::error::{Result, error};
-use crate::record::notation::spaced;
-use crate::rules::{Move, Position};
-use crate::search::{Bound, Line, Report};
 
 /// Which positions of a game to take.
 #[derive(Clone, Copy)]
@@ -54,10 +52,10 @@ impl Problem {
         if !report.is_proven() || self.ply != record.game.moves().len() {
             return None;
         }
-        let contradicts = |line: &Line, expected: i32| match line.bound {
-            Bound::Equal => line.score.rounded() != expected,
-            Bound::AtLeast => line.score.rounded() > expected,
-            Bound::AtMost => line.score.rounded() < expected,
+        let contradicts = |line: &Line, expected: Discs| match line.bound {
+            Bound::Equal => line.score.whole() != expected,
+            Bound::AtLeast => line.score.whole() > expected,
+            Bound::AtMost => line.score.whole() < expected,
         };
         let listed = |line: &Line| {
             record
@@ -72,7 +70,7 @@ impl Problem {
         Some(match claims.find(|(line, expected)| contradicts(line, *expected)) {
             None => Ok(()),
             Some((line, expected)) => Err(error!(
-                "{}: mismatch: found {} {}, but the input says {expected:+}",
+                "{}: mismatch: found {} {}, but the input says {expected}",
                 self.source.place(),
                 spaced(&line.moves[..line.moves.len().min(1)]),
                 score_text(&line)
@@ -88,6 +86,10 @@ impl Problem {
             Style::Csv => self.position.squares_text(['X', 'O', '.']),
         }
     }
+}
+
+fn spaced(moves: &[Move]) -> String {
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
 
 fn score_text(line: &Line) -> String {
@@ -179,7 +181,9 @@ impl Layout {
             "book": best.from_book,
         });
         if self.win_loss_draw {
-            object["wld"] = ["loss", "draw", "win"][(best.score.0.signum() + 1) as usize].into();
+            object["wld"] = ["loss", "draw", "win"]
+                [(best.score.cmp(&Score::default()) as i8 + 1) as usize]
+                .into();
         }
         if self.several {
             let scored = |line: &Line| {

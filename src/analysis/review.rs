@@ -1,86 +1,16 @@
-//! Judges the moves of a game: what each was worth, beside the best one.
+//! The review of a game as a table, as JSON and as CSV.
 
+use outflank::review::Judgement;
+use outflank::{Color, Discs, Scoring};
 use serde_json::{Value, json};
 
 use super::input::Source;
 use super::positions::flatten;
 use super::sink::{Style, csv_line};
 use super::{hundredths, number, printed};
-use crate::book::Book;
-use crate::record::printable;
-use crate::rules::{Color, Move, Position, Score};
-use crate::search::{Limits, Searcher, Stop};
+use crate::error::printable;
 
-/// The least losses, in discs, that are marked `?` and `??`.
-const MISTAKE: f64 = 4.0;
-const BLUNDER: f64 = 10.0;
-
-/// One move and the best one, both valued for the mover in the same way.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Judgement {
-    pub(crate) position: Position,
-    pub(crate) played: Move,
-    pub(crate) score: Score,
-    pub(crate) best: Move,
-    pub(crate) best_score: Score,
-    pub(crate) exact: bool,
-    pub(crate) from_book: bool,
-}
-
-impl Judgement {
-    pub(crate) fn loss(&self) -> Score {
-        self.best_score - self.score
-    }
-
-    pub(crate) fn is_mistake(&self) -> bool {
-        self.loss().discs() >= MISTAKE
-    }
-
-    /// A move is never compared across sources: both scores come from the book, or neither does.
-    pub(crate) fn of(
-        searcher: &mut Searcher,
-        book: Option<&Book>,
-        position: Position,
-        played: Move,
-        limits: &Limits,
-        stop: &Stop,
-    ) -> Self {
-        let known = book.and_then(|book| book.choices(position.board).ok()).unwrap_or_default();
-        let (score, best, best_score, exact, from_book) = if let Some(own) =
-            known.iter().find(|choice| choice.played == played)
-        {
-            (own.score, known[0].played, known[0].score, false, true)
-        } else {
-            let top = searcher.search(position.board, limits, stop, &mut |_| {});
-            let own = match played.square().filter(|_| top.best_move() != Some(played)) {
-                Some(square) => {
-                    // A budget could take one move deeper than the best one went.
-                    let depth = if limits.is_budgeted() { Some(top.depth) } else { limits.depth };
-                    searcher.search(
-                        position.board,
-                        &Limits { among: square.bit(), depth, ..*limits },
-                        stop,
-                        &mut |_| {},
-                    )
-                }
-                None => top.clone(),
-            };
-            (
-                own.score(),
-                top.best_move().unwrap_or(played),
-                top.score(),
-                top.is_exact() && own.is_exact(),
-                false,
-            )
-        };
-        // On a closer look the move played may turn out to be the best.
-        let (best, best_score) =
-            if score >= best_score { (played, score) } else { (best, best_score) };
-        Self { position, played, score, best, best_score, exact, from_book }
-    }
-}
-
-pub(crate) struct Review<'a> {
+pub(crate) struct Sheet<'a> {
     pub(crate) index: u64,
     pub(crate) source: &'a Source,
     /// The number of moves left out at the start.
@@ -107,7 +37,7 @@ fn printed_loss(judged: &Judgement) -> i64 {
     hundredths(judged.best_score) - hundredths(judged.score)
 }
 
-impl Review<'_> {
+impl Sheet<'_> {
     fn total_loss(&self, color: Color, most_empties: u32) -> Value {
         let own = self.moves.iter().filter(|judged| {
             judged.position.side() == color && judged.position.empties() <= most_empties
@@ -117,9 +47,9 @@ impl Review<'_> {
 
     pub(super) fn object(&self) -> Value {
         let record = &self.source.record;
-        let describe = |(ply, judged): (usize, &Judgement)| {
+        let describe = |judged: &Judgement| {
             json!({
-                "ply": ply,
+                "ply": judged.ply + 1,
                 "color": judged.position.side().to_string(),
                 "move": judged.played.to_string(),
                 "score": number(judged.score),
@@ -140,12 +70,12 @@ impl Review<'_> {
             "event": record.event,
             "date": record.date,
             "transcript": record.game.transcript(),
-            "result": record.game.position().result(crate::rules::Scoring::Japanese),
+            "result": record.game.position().margin(Scoring::Japanese).map(Discs::get),
             "black_loss": self.total_loss(Color::Black, 64),
             "white_loss": self.total_loss(Color::White, 64),
             "black_endgame_loss": self.total_loss(Color::Black, self.endgame),
             "white_endgame_loss": self.total_loss(Color::White, self.endgame),
-            "moves": (self.skipped + 1..).zip(self.moves).map(describe).collect::<Value>(),
+            "moves": self.moves.iter().map(describe).collect::<Value>(),
         })
     }
 
@@ -188,8 +118,8 @@ impl Review<'_> {
             } else {
                 String::new()
             };
-            let mark =
-                ["", "?", "??"][usize::from(judged.is_mistake()) + usize::from(loss >= BLUNDER)];
+            let mark = ["", "?", "??"]
+                [usize::from(judged.is_mistake()) + usize::from(judged.is_blunder())];
             let kind = if judged.from_book {
                 "book"
             } else if judged.exact {
@@ -206,7 +136,7 @@ impl Review<'_> {
             .trim_end();
             text.push('\n');
         }
-        if let Some(result) = record.game.position().announcement(crate::rules::Scoring::Japanese) {
+        if let Some(result) = record.game.position().announcement(Scoring::Japanese) {
             text += &format!("{result}\n");
         }
         for color in Color::BOTH {

@@ -5,11 +5,12 @@ use std::io::{IsTerminal, Seek, SeekFrom, Write};
 use std::iter::Peekable;
 use std::path::{Path, PathBuf};
 
+use outflank::Error;
+
 use super::earlier::{Earlier, Found};
 use super::terms::Terms;
-use crate::error::{At, Error, Result, bail};
+use crate::error::{At, Result, bail, printable};
 use crate::files::{self, stream};
-use crate::record::printable;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Style {

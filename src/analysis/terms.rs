@@ -8,9 +8,10 @@ use std::fs::File;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use crate::error::{At, Error, Result, bail};
+use outflank::{Effort, Error};
+
+use crate::error::{At, Result, bail};
 use crate::files::{self, Destination, Signature};
-use crate::player::Effort;
 
 const MAGIC: &str = "outflank-job ";
 const VERSION: &str = "1";

@@ -1,77 +1,10 @@
 //! How to start an engine, and what it plays under.
 
 use std::path::PathBuf;
-use std::str::FromStr;
-use std::time::Duration;
+
+use outflank::TimeControl;
 
 use crate::error::{Result, bail};
-use crate::record::notation;
-use crate::search::Clock;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum TimeControl {
-    /// For the game, and more after each move.
-    Game {
-        main: Duration,
-        increment: Duration,
-    },
-    PerMove(Duration),
-}
-
-impl FromStr for TimeControl {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let seconds = |text| notation::seconds(text).map(Duration::from_secs_f64);
-        let positive = |text| seconds(text).filter(|time| !time.is_zero());
-        let parsed = match (text.strip_suffix("/move"), text.split_once('+')) {
-            (Some(time), _) => positive(time).map(Self::PerMove),
-            (None, Some((main, more))) => positive(main)
-                .zip(seconds(more))
-                .map(|(main, increment)| Self::Game { main, increment }),
-            (None, None) => {
-                positive(text).map(|main| Self::Game { main, increment: Duration::ZERO })
-            }
-        };
-        parsed.ok_or("expected seconds or minutes for the game (10, 5:00), with an increment (10+0.1), or for each move (0.5/move)")
-    }
-}
-
-impl std::fmt::Display for TimeControl {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Game { main, increment } => {
-                write!(f, "{}+{}", main.as_secs_f64(), increment.as_secs_f64())
-            }
-            Self::PerMove(time) => write!(f, "{}/move", time.as_secs_f64()),
-        }
-    }
-}
-
-impl TimeControl {
-    /// The clock as the search wants it, with `left` on it.
-    pub(crate) fn clock(self, left: Duration) -> Clock {
-        match self {
-            Self::Game { increment, .. } => Clock::new(left, increment),
-            Self::PerMove(_) => Clock { moves_to_go: Some(1), ..Clock::new(left, Duration::ZERO) },
-        }
-    }
-
-    /// The time on the clock at the start.
-    pub(crate) fn initial(self) -> Duration {
-        match self {
-            Self::Game { main: time, .. } | Self::PerMove(time) => time,
-        }
-    }
-
-    /// The time on the clock after a move that took `used` of `left`.
-    pub(crate) fn after_move(self, left: Duration, used: Duration) -> Duration {
-        match self {
-            Self::Game { increment, .. } => left.saturating_sub(used) + increment,
-            Self::PerMove(time) => time,
-        }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Contestant {
@@ -145,21 +78,5 @@ mod tests {
             [r"C:\Program Files\Edax\edax.exe", "-gtp", "--name=a b", "", r"C:\O'Neil\"]
         );
         assert!(split_command("edax \"open").is_err() && split_command("  ").is_err());
-    }
-
-    #[test]
-    fn time_controls_parse() {
-        let ms = Duration::from_millis;
-        assert_eq!(
-            "10+0.1".parse(),
-            Ok(TimeControl::Game { main: ms(10_000), increment: ms(100) })
-        );
-        assert_eq!("1:30".parse(), Ok(TimeControl::Game { main: ms(90_000), increment: ms(0) }));
-        assert_eq!("0.5/move".parse(), Ok(TimeControl::PerMove(ms(500))));
-        assert!(
-            ["0", "-1", "nan", "inf", "1+", "fast"]
-                .iter()
-                .all(|text| text.parse::<TimeControl>().is_err())
-        );
     }
 }

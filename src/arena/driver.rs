@@ -3,13 +3,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::contestant::{Contestant, TimeControl};
+use outflank::record::Record;
+use outflank::{Color, Error, Game, Move, Stop, TimeControl};
+
+use super::contestant::Contestant;
 use super::guard::Guard;
 use super::process::{Fault, Process};
-use crate::error::{Error, Result, excerpt};
-use crate::record::{self, Record};
-use crate::rules::{Color, Game, Move};
-use crate::search::Stop;
+use crate::error::{Result, excerpt};
 
 /// NBoard engines need a depth even on a clock.
 const NO_DEPTH_LIMIT: u32 = 60;
@@ -225,12 +225,9 @@ impl<'a> Driver<'a> {
         // To others, a point in a GGF clock sets off the days.
         let in_millis = |left: Duration| Duration::from_millis(left.as_millis().max(1) as u64);
         let clock = left.map_or("0".into(), |left| self.seconds(in_millis(left), 1));
-        let record = Record {
-            black: "black".into(),
-            white: "white".into(),
-            clocks: [clock.clone(), clock],
-            ..game.clone().into()
-        };
-        self.synchronise(&format!("set game {}\n", record::write_ggf(&record)))
+        let mut record = Record::from(game.clone());
+        [record.black, record.white] = Color::BOTH.map(|color| color.to_string());
+        record.clocks = [clock.clone(), clock];
+        self.synchronise(&format!("set game {}\n", record.to_ggf()))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::record::printable;
+use crate::error::printable;
 use crate::sync::locked;
 
 const KEPT_BYTES: usize = 600;

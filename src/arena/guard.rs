@@ -93,9 +93,10 @@ mod windows {
     use std::process::{Child, Command};
     use std::sync::Mutex;
 
+    use outflank::Error;
     use win32job::{ExtendedLimitInfo, Job, JobError};
 
-    use crate::error::{Error, Result};
+    use crate::error::Result;
     use crate::sync::locked;
 
     /// Each engine's job, by the id of its process.

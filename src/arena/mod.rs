@@ -2,7 +2,6 @@
 
 pub(crate) mod contestant;
 mod driver;
-pub(crate) mod elo;
 mod errors;
 pub(crate) mod guard;
 mod names;

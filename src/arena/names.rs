@@ -1,7 +1,7 @@
 //! Tells apart engines that give the same name.
 
 use super::contestant::Contestant;
-use crate::record::printable;
+use crate::error::printable;
 
 /// What an engine is started with: its program, each option with its value, and its terms.
 fn traits(engine: &Contestant) -> Vec<String> {

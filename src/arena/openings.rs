@@ -3,22 +3,14 @@
 use std::path::Path;
 
 use crate::error::{Result, bail};
-use crate::record;
-use crate::rules::{Game, Position};
 
-/// Made by `outflank train openings`.
-const BUILT_IN: &str = include_str!("../../assets/openings.txt");
-
-/// One of the built-in openings.
-pub(crate) fn random(rng: &mut fastrand::Rng) -> Result<Game> {
-    rng.choice(BUILT_IN.lines().collect::<Vec<_>>()).unwrap_or_default().parse()
-}
+use outflank::{Game, Position, rating};
 
 /// The games in a file, or the built-in balanced openings.
 pub(crate) fn load(path: Option<&Path>) -> Result<Vec<Game>> {
-    let Some(path) = path else { return BUILT_IN.lines().map(str::parse).collect() };
+    let Some(path) = path else { return Ok(rating::openings()) };
     let mut openings = Vec::new();
-    for (number, record) in (1..).zip(record::read_file(path)?) {
+    for (number, record) in (1..).zip(outflank::read_file(path)?) {
         let game = record?.game;
         if game.start() != Position::START {
             bail!(

@@ -6,13 +6,14 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
+use outflank::Stop;
+
 use super::contestant::Contestant;
 use super::errors::Errors;
 use super::guard::Guard;
 use crate::error::{At, Result, excerpt};
 use crate::files;
 use crate::protocol::LineReader;
-use crate::search::Stop;
 
 /// More output than this in answer to one request is a flood.
 const MOST_BYTES: usize = 4 << 20;

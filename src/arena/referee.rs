@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use outflank::{Color, Discs, Game, Scoring, Stop};
+
 use super::contestant::Contestant;
 use super::driver::Driver;
 use super::guard::Guard;
 use super::process::Fault;
-use crate::rules::{Color, Game, Scoring};
-use crate::search::Stop;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rules {
@@ -30,10 +30,10 @@ pub(crate) struct Played {
 
 impl Played {
     /// Black's margin.
-    pub(super) fn margin(&self, scoring: Scoring) -> i32 {
+    pub(super) fn margin(&self, scoring: Scoring) -> Discs {
         match &self.forfeit {
-            Some((loser, _)) => loser.pick(-64, 64),
-            None => self.game.position().result(scoring).unwrap_or(0),
+            Some((loser, _)) => loser.pick(-Discs::WIPE_OUT, Discs::WIPE_OUT),
+            None => self.game.position().margin(scoring).unwrap_or_default(),
         }
     }
 }

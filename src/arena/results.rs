@@ -8,11 +8,12 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use outflank::record::{Ending, Record, Verdict};
+use outflank::{Color, Scoring};
+
 use super::referee::Played;
 use crate::error::{At, Result, bail, error};
 use crate::files::{self, stream};
-use crate::record::{self, Record, Verdict};
-use crate::rules::{Color, Scoring};
 
 const MAGIC: &str = "outflank-match";
 const VERSION: &str = "1";
@@ -74,7 +75,7 @@ impl Results {
             }
             whole += line.len() as u64;
             if !text.trim().is_empty() {
-                let (identity, game, played) = record::read_ggf(text.trim())
+                let (identity, game, played) = Record::from_ggf(text.trim())
                     .and_then(decode)
                     .at(format_args!("line {number}"))?;
                 if *self.identity.get_or_insert(identity) != identity {
@@ -106,30 +107,23 @@ impl Results {
             .as_ref()
             .map(|(loser, reason)| format!("; {loser}; {reason}"))
             .unwrap_or_default();
-        let margin = f64::from(played.margin(scoring));
-        let record = Record {
-            event: format!(
-                "{MAGIC} {VERSION}; {:08x}; {}; {}; {oversteps}{forfeit}",
-                identity.setup,
-                identity.seed,
-                number + 1
-            ),
-            black: names[0].into(),
-            white: names[1].into(),
-            seconds: played.seconds,
-            verdict: Some(match &played.forfeit {
-                Some((loser, _)) => Verdict::Stopped(
-                    margin,
-                    if played.overstepped[*loser as usize] { 't' } else { 'r' },
-                ),
-                None => Verdict::Margin(margin),
-            }),
-            ..played.game.clone().into()
-        };
+        let margin = f64::from(played.margin(scoring).get());
+        let mut record = Record::from(played.game.clone());
+        let Identity { setup, seed } = identity;
+        record.event =
+            format!("{MAGIC} {VERSION}; {setup:08x}; {seed}; {}; {oversteps}{forfeit}", number + 1);
+        ([record.black, record.white], record.seconds) = (names.map(String::from), played.seconds);
+        record.verdict = Some(match &played.forfeit {
+            Some((loser, _)) if played.overstepped[*loser as usize] => {
+                Verdict::Stopped(margin, Ending::Time)
+            }
+            Some(_) => Verdict::Stopped(margin, Ending::Resignation),
+            None => Verdict::Margin(margin),
+        });
         if std::mem::take(&mut self.is_stale) {
             self.file.set_len(0).at(&self.name)?;
         }
-        self.file.write_all((record::write_ggf(&record) + "\n").as_bytes()).at(&self.name)
+        self.file.write_all((record.to_ggf() + "\n").as_bytes()).at(&self.name)
     }
 }
 

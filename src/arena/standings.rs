@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use outflank::rating::{Elo, Pairs, Sprt};
+use outflank::{Color, Discs, Scoring};
 use serde_json::{Value, json};
 
-use super::elo::{Pairs, Sprt};
 use super::referee::Played;
-use crate::rules::{Color, Scoring};
 
 #[derive(Clone, Default)]
 struct Tally {
@@ -38,8 +38,8 @@ pub(crate) struct Standings {
     tallies: Vec<Tally>,
     scoring: Scoring,
     sprt: Option<Sprt>,
-    /// The half points of the pairs that have one game played, by pair and seat.
-    halves: HashMap<(u64, usize), usize>,
+    /// The margins in the pairs that have one game played, by pair and seat.
+    halves: HashMap<(u64, usize), Discs>,
     pub(crate) games: u64,
     pub(crate) seed: u64,
     pub(crate) interrupted: bool,
@@ -59,18 +59,17 @@ impl Standings {
     pub(super) fn add(&mut self, number: u64, seats: [usize; 2], played: &Played) {
         self.games += 1;
         for (color, seat) in Color::BOTH.into_iter().zip(seats) {
-            let (tally, margin) =
-                (&mut self.tallies[seat], color.pick(1, -1) * played.margin(self.scoring));
-            let half_points = (margin.signum() + 1) as usize;
-            tally.results[half_points] += 1;
-            tally.discs += i64::from(margin);
+            let (tally, for_black) = (&mut self.tallies[seat], played.margin(self.scoring));
+            let margin = color.pick(for_black, -for_black);
+            tally.results[(margin.signum() + 1) as usize] += 1;
+            tally.discs += i64::from(margin.get());
             tally.seconds += played.seconds[color as usize];
             tally.oversteps += u64::from(played.overstepped[color as usize]);
             tally.forfeits +=
                 u64::from(played.forfeit.as_ref().is_some_and(|(loser, _)| *loser == color));
             match self.halves.remove(&(number / 2, seat)) {
-                Some(other) => tally.pairs.0[other + half_points] += 1,
-                None => drop(self.halves.insert((number / 2, seat), half_points)),
+                Some(other) => tally.pairs.add([other, margin]),
+                None => drop(self.halves.insert((number / 2, seat), margin)),
             }
         }
     }
@@ -110,9 +109,10 @@ impl Standings {
         );
         for tally in &self.tallies {
             let [lost, drawn, won] = tally.results;
-            let elo = tally.pairs.elo().map_or("-".into(), |[elo, low, high]| {
-                format!("{elo:+.0} ({low:+.0} to {high:+.0})")
-            });
+            let elo =
+                tally.pairs.elo().map_or("-".into(), |Elo { estimate, low, high, .. }| {
+                    format!("{estimate:+.0} ({low:+.0} to {high:+.0})")
+                });
             let (points, discs, seconds) =
                 (tally.points(), tally.per_game(tally.discs as f64), tally.per_game(tally.seconds));
             text += &format!(
@@ -162,10 +162,9 @@ impl Standings {
     /// An infinite Elo is written as null.
     pub(crate) fn json(&self) -> Value {
         let player = |tally: &Tally| {
-            let elo = tally
-                .pairs
-                .elo()
-                .map(|figures| figures.map(|figure| (figure * 10.0).round() / 10.0));
+            let elo = tally.pairs.elo().map(|elo| {
+                [elo.estimate, elo.low, elo.high].map(|figure| (figure * 10.0).round() / 10.0)
+            });
             json!({
                 "name": tally.name,
                 "points": tally.points(),

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 
+use outflank::rating::Sprt;
+use outflank::{Game, Stop};
+
 use super::contestant::Contestant;
 use super::driver::Driver;
-use super::elo::Sprt;
 use super::guard::Guard;
 use super::names;
 use super::referee::Referee;
@@ -15,8 +17,6 @@ pub(crate) use super::referee::Rules;
 use super::results::{Identity, Results};
 use super::standings::Standings;
 use crate::error::{At, Result, bail};
-use crate::rules::Game;
-use crate::search::Stop;
 
 pub(crate) struct Tournament {
     pub(crate) contestants: Vec<Contestant>,

@@ -6,7 +6,7 @@ use super::Graph;
 use super::node::{NO_MOVE, Node, encode_move};
 use crate::error::{At, Result, bail, error};
 use crate::files::{Fields, Signature};
-use crate::rules::{Board, Score, Symmetry};
+use crate::rules::{Board, Discs, Score, Symmetry};
 
 pub(super) const MAGIC: &[u8] = b"XADEKOOB";
 pub(crate) const KIND: Signature = Signature { name: "an Edax book", start: MAGIC };
@@ -84,7 +84,7 @@ fn read_node(input: &mut impl BufRead, illegal_leaves: &mut u64) -> Result<(Node
         bail!("the book is damaged: a square holds two discs");
     }
     let board = Board { mover, opponent };
-    let score = |discs: i16| Score::from_discs(discs.into()).0 as i16;
+    let score = |discs: i16| Discs::new(discs.into()).score().0 as i16;
     let leaf_score = i16::from(moves[moves.len() - 2] as i8);
     let mut node = Node {
         games,
@@ -120,7 +120,7 @@ pub(crate) fn write(graph: &Graph, output: &mut impl Write) -> Result<()> {
     for node in &graph.nodes {
         let (links, leaf): (Vec<_>, Vec<_>) =
             graph.choices(node.board()).into_iter().partition(|choice| choice.linked);
-        let value = Score(node.value.into()).rounded() as i16;
+        let value = Score(node.value.into()).whole().get() as i16;
         output.write_all(bytemuck::bytes_of(&[node.mover, node.opponent]))?;
         output.write_all(bytemuck::bytes_of(&node.games))?;
         output.write_all(bytemuck::bytes_of(&[value; 3]))?;
@@ -128,7 +128,7 @@ pub(crate) fn write(graph: &Graph, output: &mut impl Write) -> Result<()> {
         let level = if node.depth == 0 { graph.edax_settings[0] as u8 } else { node.depth };
         output.write_all(&[links.len() as u8, level.min(60)])?;
         for choice in links.iter().chain(&leaf) {
-            output.write_all(&[choice.score.rounded() as u8, encode_move(choice.played)])?;
+            output.write_all(&[choice.score.whole().get() as u8, encode_move(choice.played)])?;
         }
         if leaf.is_empty() {
             let score = if node.board().is_over() { value as i8 } else { UNSET };

@@ -1,72 +1,142 @@
 //! Changes a book: one writer at a time, and the file is only ever replaced whole.
 
+use std::fmt;
 use std::fs::File;
 use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::file::FORMAT;
+use super::lesson::Lesson;
 use super::node::{Node, encode_move};
-use super::{Book, Graph, Lesson};
-use crate::batch;
-use crate::error::{At, Result};
+use super::{Book, DEFAULT_DEPTH, Graph};
+use crate::batch::Batch;
+use crate::engine::{Engine, Options};
+use crate::error::{At, Result, bail};
 use crate::files::{self, Destination};
-use crate::rules::{Board, Game, Position, Scoring};
-use crate::search::{Limits, Setup, Stop};
+use crate::rules::{Board, Color, Discs, Game, Position, Scoring};
+use crate::search::{Limits, Stop};
 
-pub(crate) struct Editor {
-    pub(crate) graph: Graph,
+/// How a book is searched and written.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct EditOptions {
+    engine: Options,
+    depth: u32,
+    /// None where the user cannot insist.
+    pub(super) force: Option<bool>,
+}
+
+impl Default for EditOptions {
+    fn default() -> Self {
+        Self { engine: Options::default(), depth: DEFAULT_DEPTH, force: None }
+    }
+}
+
+impl EditOptions {
+    /// The threads, the table and the weights of the searches.
+    pub fn engine(self, engine: Options) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// How far to look for each position's best move out of the book, from 1 to 64.
+    pub fn depth(self, depth: u32) -> Self {
+        Self { depth, ..self }
+    }
+
+    /// Whether to replace a file that would otherwise be refused.
+    pub fn force(self, force: bool) -> Self {
+        Self { force: Some(force), ..self }
+    }
+
+    pub(super) fn leaf_search(&self) -> Result<LeafSearch> {
+        let depth @ 1..=64 = self.depth else { bail!("the depth must be from 1 to 64") };
+        Ok(LeafSearch { batch: Batch::new(&self.engine)?, depth })
+    }
+}
+
+/// Finds the best moves out of a book.
+pub(super) struct LeafSearch {
+    batch: Batch,
+    depth: u32,
+}
+
+/// Changes the book in a file, which it locks against other writers. Each change ends with the
+/// book whole and saved.
+pub struct Editor {
+    pub(super) graph: Graph,
     destination: Destination<'static>,
+    search: LeafSearch,
     /// The positions of games, still to be sorted in.
     added: Vec<Node>,
     _lock: File,
 }
 
-impl Editor {
-    /// Locks `path` and reads it. If there is no such file, the book starts as `first`.
-    pub(crate) fn open(path: &Path, first: impl FnOnce() -> Result<Book>) -> Result<Self> {
-        Self::with(path, None, || if path.exists() { Book::open(path) } else { first() }?.load())
+impl fmt::Debug for Editor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Editor").field("positions", &self.positions()).finish_non_exhaustive()
     }
+}
 
-    /// Like [`Self::open`], but a new book starts empty.
-    pub(crate) fn open_or_start(path: &Path, force: bool) -> Result<Self> {
-        Self::with(path, Some(force), || {
+impl Editor {
+    /// Locks `path` and reads it. If there is no such file, the book starts empty.
+    pub fn open(path: impl AsRef<Path>, options: &EditOptions) -> Result<Self> {
+        let path = path.as_ref();
+        Self::with(path, options, || {
             if path.exists() { Book::open(path)?.load() } else { Ok(Graph::default()) }
         })
     }
 
-    /// `force` is None where there is no `--force`.
-    pub(crate) fn with(
+    /// Adds a game's first `plies` moves to the book in `path`, which starts as the built-in one.
+    /// If stopped, it returns false and leaves the file as it was.
+    pub(crate) fn learn(
         path: &Path,
-        force: Option<bool>,
+        options: &EditOptions,
+        game: &Game,
+        plies: usize,
+        stop: &Stop,
+    ) -> Result<bool> {
+        let load = || if path.exists() { Book::open(path) } else { Book::built_in() }?.load();
+        let mut editor = Self::with(path, options, load)?;
+        editor.add_game(game, plies);
+        let is_whole = editor.complete(stop, &mut || {})?;
+        is_whole.then(|| editor.save()).transpose().map(|_| is_whole)
+    }
+
+    pub(super) fn with(
+        path: &Path,
+        options: &EditOptions,
         load: impl FnOnce() -> Result<Graph>,
     ) -> Result<Self> {
+        let search = options.leaf_search()?;
         // The book itself is replaced on saving, so the lock needs a file that stays.
         let lock = files::with_suffix(&files::resolve(path), ".lock");
         let lock = files::open_log(&lock).at(path.display())?;
         let graph = load()?;
-        let destination = force.into_iter().fold(Self::destination(path), Destination::force);
+        let destination = Destination::new(path, &FORMAT);
+        let destination = options.force.into_iter().fold(destination, Destination::force);
         destination.check()?;
-        Ok(Self { graph, destination, added: Vec::new(), _lock: lock })
+        Ok(Self { graph, destination, search, added: Vec::new(), _lock: lock })
     }
 
-    pub(crate) fn destination(path: &Path) -> Destination<'static> {
-        Destination::new(path, &FORMAT)
+    /// How many positions the book holds.
+    pub fn positions(&self) -> u64 {
+        self.graph.len() as u64
     }
 
-    pub(crate) fn save(&self) -> Result<()> {
+    pub(super) fn save(&self) -> Result<()> {
         self.destination.write(|output| self.graph.write(output))
     }
 
     /// Adds the positions of a game's first `plies` moves, and counts its result in them.
-    pub(crate) fn add_game(&mut self, game: &Game, plies: usize) {
-        let result = game.position().result(Scoring::Japanese);
+    fn add_game(&mut self, game: &Game, plies: usize) {
+        let result = game.position().margin(Scoring::Japanese);
         self.count(game.positions().take(plies.saturating_add(1)), result);
     }
 
     /// Adds what the book has not yet counted of a game. Tells how many of those positions are
     /// new to it, or None if it has counted them all.
-    pub(crate) fn add_lesson(&mut self, lesson: &Lesson) -> Option<usize> {
+    pub(super) fn add_lesson(&mut self, lesson: &Lesson) -> Option<usize> {
         let counted = self.graph.counted.entry(lesson.fingerprint).or_default();
         let positions: Vec<_> = lesson.opening.positions().skip(usize::from(*counted)).collect();
         // With every pass, a game has at most 129 positions.
@@ -77,11 +147,12 @@ impl Editor {
         new
     }
 
-    fn count(&mut self, positions: impl Iterator<Item = Position>, result: Option<i32>) {
+    fn count(&mut self, positions: impl Iterator<Item = Position>, result: Option<Discs>) {
         for position in positions {
             let mut node = Node::new(position.board);
             if let Some(margin) = result {
-                node.games[(1 - margin.signum() * position.side().pick(1, -1)) as usize] = 1;
+                let own = if position.side() == Color::Black { margin } else { -margin };
+                node.games[(1 - own.signum()) as usize] = 1;
             }
             node.games[3] = 1;
             self.added.push(node);
@@ -93,7 +164,7 @@ impl Editor {
 
     /// How many positions to add before completing the book again. Each round walks the whole
     /// book, so rounds grow with it.
-    pub(crate) fn round_len(&self) -> usize {
+    pub(super) fn round_len(&self) -> usize {
         (self.graph.len() / 64).clamp(16, 4096)
     }
 
@@ -116,13 +187,13 @@ impl Editor {
     }
 
     /// Adds the positions after the most promising leaves, and tells how many there were.
-    pub(crate) fn extend(&mut self, most: usize) -> usize {
+    pub(super) fn extend(&mut self, most: usize) -> usize {
         let boards: Vec<Board> = self.graph.cheapest_leaves(most);
         self.graph.nodes.extend(boards.iter().copied().map(Node::new));
         boards.len()
     }
 
-    pub(crate) fn merge(&mut self, other: Graph) {
+    pub(super) fn absorb(&mut self, other: Graph) {
         self.graph.nodes.extend(other.nodes);
         self.graph.settle();
         for (fingerprint, theirs) in other.counted {
@@ -132,59 +203,45 @@ impl Editor {
     }
 
     /// Completes the book after a change. If stopped it returns false, and must not be saved.
-    pub(crate) fn complete(
+    pub(super) fn complete(
         &mut self,
-        setup: &Setup,
-        depth: u32,
         stop: &Stop,
-        tick: &(dyn Fn() + Sync),
+        tick: &mut (dyn FnMut() + Send),
     ) -> Result<bool> {
         self.settle_games();
-        self.graph.complete(setup, depth, stop, tick)
+        self.search.complete(&mut self.graph, stop, tick)
     }
 }
 
-impl Graph {
+impl LeafSearch {
     /// Searches for every missing leaf, and backs the values up. False if it was stopped.
-    pub(crate) fn complete(
-        &mut self,
-        setup: &Setup,
-        depth: u32,
+    pub(super) fn complete(
+        &self,
+        graph: &mut Graph,
         stop: &Stop,
-        tick: &(dyn Fn() + Sync),
+        tick: &mut (dyn FnMut() + Send),
     ) -> Result<bool> {
         let unsearched = |(at, node): (usize, &Node)| {
-            let moves = if stop.is_stopped() { None } else { self.unsearched_moves(node) };
+            let moves = if stop.is_stopped() { None } else { graph.unsearched_moves(node) };
             Some((at, node.board(), moves?))
         };
-        let jobs: Vec<_> = self.nodes.par_iter().enumerate().filter_map(unsearched).collect();
-        let search = |searcher: &mut crate::search::Searcher, (at, board, among)| {
-            (
-                at,
-                searcher.search(
-                    board,
-                    &Limits { among, ..Limits::default().depth(depth) },
-                    stop,
-                    &mut |_| {},
-                ),
-            )
+        let jobs: Vec<_> = graph.nodes.par_iter().enumerate().filter_map(unsearched).collect();
+        let search = |engine: &mut Engine, (at, board, among): (usize, Board, u64)| {
+            let limits = Limits { among, ..Limits::default().depth(self.depth) };
+            (at, engine.search_with(&Position { board, side: Color::Black }, &limits, stop, |_| {}))
         };
-        batch::in_order(
-            setup,
-            jobs.into_iter().take_while(|_| !stop.is_stopped()),
-            search,
-            |(at, report)| {
-                let node = &mut self.nodes[at];
-                node.leaf = report.best_move().map_or(node.leaf, encode_move);
-                (node.leaf_score, node.depth) = (report.score().0 as i16, depth as u8);
-                tick();
-                Ok(())
-            },
-        )?;
+        let jobs = jobs.into_iter().take_while(|_| !stop.is_stopped());
+        self.batch.run(jobs, search, |(at, report)| {
+            let node = &mut graph.nodes[at];
+            node.leaf = report.best_move().map_or(node.leaf, encode_move);
+            (node.leaf_score, node.depth) = (report.score().0 as i16, self.depth as u8);
+            tick();
+            Ok(())
+        })?;
         if stop.is_stopped() {
             return Ok(false);
         }
-        self.negamax();
+        graph.negamax();
         Ok(true)
     }
 }

@@ -1,6 +1,7 @@
 //! A book's file: a header, sorted nodes and, in version 2, a block that lists the games that
 //! were added. Opening reads only the header and that block's length.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{Cursor, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -8,11 +9,13 @@ use std::sync::Mutex;
 
 use bytemuck::Zeroable;
 
-use super::graph::Graph;
+use super::graph::{Fault, Graph};
 use super::node::{self, Choice, Node, rank};
+use crate::engine::Options;
 use crate::error::{At, Result, bail};
 use crate::files::{self, Fields, Format};
-use crate::rules::Board;
+use crate::platform;
+use crate::rules::{Board, Position};
 use crate::sync::locked;
 
 pub(super) const FORMAT: Format = Format { name: "book", magic: b"OFBOOK\0\0", version: 2 };
@@ -29,7 +32,8 @@ const WINDOW: u64 = 32;
 pub(super) trait Storage: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Storage for T {}
 
-pub(crate) struct Book {
+/// An opening book. It is read as it is probed, so a large one opens at once.
+pub struct Book {
     name: String,
     storage: Mutex<Box<dyn Storage>>,
     count: u64,
@@ -37,16 +41,22 @@ pub(crate) struct Book {
 }
 
 impl Book {
-    pub(crate) fn built_in() -> Result<Self> {
-        Self::from_bytes(include_bytes!("../../assets/book.bin").as_slice())
-    }
-
-    pub(crate) fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self> {
+    /// The book that comes with the library.
+    pub fn built_in() -> Result<Self> {
+        let bytes = include_bytes!("../../assets/book.bin").as_slice();
         Self::new("the built-in book".into(), Box::new(Cursor::new(bytes)))
     }
 
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        Self::new(path.display().to_string(), Box::new(File::open(path).at(path.display())?))
+    /// The book in the content of a file.
+    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self> {
+        Self::new("the book's bytes".into(), Box::new(Cursor::new(bytes)))
+    }
+
+    /// The book in a file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().display().to_string();
+        let file = File::open(path).at(&name)?;
+        Self::new(name, Box::new(file))
     }
 
     fn new(name: String, mut storage: Box<dyn Storage>) -> Result<Self> {
@@ -120,9 +130,21 @@ impl Book {
         Ok(None)
     }
 
-    /// The moves that the book knows for a board, best first.
-    pub(crate) fn choices(&self, board: Board) -> Result<Vec<Choice>> {
-        node::choices(board, |form| self.find(form)).at(&self.name)
+    /// How many positions it holds.
+    pub fn positions(&self) -> u64 {
+        self.count
+    }
+
+    /// Reads the whole book on the threads of `options`. Damage is an error, and moves and values
+    /// that do not fit together are faults, which merging it into a new book repairs.
+    pub fn check(&self, options: &Options) -> Result<Vec<Fault>> {
+        let graph = self.load()?;
+        Ok(platform::pool(options.setup()?.threads)?.install(|| graph.faults()))
+    }
+
+    /// The moves that the book knows for a position, best first.
+    pub fn choices(&self, position: &Position) -> Result<Vec<Choice>> {
+        node::choices(position.board, |form| self.find(form)).at(&self.name)
     }
 
     /// Reads and verifies the whole book.
@@ -147,6 +169,12 @@ impl Book {
             Ok(Graph { nodes, edax_settings: self.edax_settings, counted })
         };
         load().at(&self.name)
+    }
+}
+
+impl fmt::Debug for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Book").field("name", &self.name).finish_non_exhaustive()
     }
 }
 

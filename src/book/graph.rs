@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::fmt;
 
 use rayon::prelude::*;
 
@@ -11,6 +12,19 @@ use crate::rules::{Board, Score, Symmetry};
 
 /// What each further move adds to the cost of a line when the book grows, against discs given up.
 const COST_PER_PLY: i32 = Score::DISC / 4;
+
+/// One way in which a book's moves and values do not fit together. It displays as a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault {
+    description: &'static str,
+    positions: usize,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} positions {}", self.positions, self.description)
+    }
+}
 
 pub(crate) struct Graph {
     /// Sorted by [`rank`].
@@ -38,7 +52,7 @@ impl Graph {
             usize::try_from(count).is_ok_and(|count| nodes.try_reserve_exact(count).is_ok());
         reserved
             .then_some(nodes)
-            .ok_or_else(|| error!("there is not enough memory for {count} positions"))
+            .ok_or_else(|| error!(Resources: "there is not enough memory for {count} positions"))
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -145,7 +159,7 @@ impl Graph {
     }
 
     /// What is wrong with the book: each kind of fault, and at how many positions.
-    pub(crate) fn faults(&self) -> Vec<(&'static str, usize)> {
+    pub(crate) fn faults(&self) -> Vec<Fault> {
         let count = |is_wrong: &(dyn Fn(&Node) -> bool + Sync)| {
             self.nodes.par_iter().filter(|node| is_wrong(node)).count()
         };
@@ -163,6 +177,7 @@ impl Graph {
                 count(&|node| self.backed_up(node).is_some_and(|value| value != node.value)),
             ),
         ];
-        kinds.into_iter().filter(|&(_, count)| count > 0).collect()
+        let faults = kinds.map(|(description, positions)| Fault { description, positions });
+        faults.into_iter().filter(|fault| fault.positions > 0).collect()
     }
 }

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use crate::record::Record;
-use crate::rules::{Game, Scoring};
+use crate::rules::{Discs, Game, Scoring};
 
-pub(crate) struct Lesson {
+#[derive(Clone, Debug)]
+pub(super) struct Lesson {
     pub(super) fingerprint: u64,
     pub(super) opening: Game,
     /// Black's margin, if the game was finished.
-    pub(super) result: Option<i32>,
+    pub(super) result: Option<Discs>,
 }
 
 /// FNV-1a. Books store its values, so it can never change.
@@ -19,19 +20,24 @@ fn fingerprint(text: &str) -> u64 {
     })
 }
 
-/// Makes the lessons of one input. A game that it has several times was played several times.
-#[derive(Default)]
-pub(crate) struct Lessons(HashMap<u64, u64>);
+/// The openings of games, gathered for [`Editor::add`](super::Editor::add).
+#[derive(Clone, Debug, Default)]
+pub struct Lessons(pub(super) Vec<Lesson>);
 
 impl Lessons {
-    pub(crate) fn of(&mut self, record: Record, plies: usize) -> Lesson {
-        let Record { mut game, black, white, event, date, .. } = record;
-        let text =
-            [game.start().to_string(), game.transcript(), black, white, event, date].join("\n");
-        let times = self.0.entry(fingerprint(&text)).or_default();
-        *times += 1;
-        let result = game.position().result(Scoring::Japanese);
-        game.truncate(plies);
-        Lesson { fingerprint: fingerprint(&format!("{text}\n{times}")), opening: game, result }
+    /// Takes the first `plies` moves of the games of one input. A game that the input has several
+    /// times was played several times, and one that another input has too is the same game.
+    pub fn add_input(&mut self, records: impl IntoIterator<Item = Record>, plies: usize) {
+        let mut seen = HashMap::<u64, u64>::new();
+        for Record { mut game, black, white, event, date, .. } in records {
+            let text =
+                [game.start().to_string(), game.transcript(), black, white, event, date].join("\n");
+            let times = seen.entry(fingerprint(&text)).or_default();
+            *times += 1;
+            let fingerprint = fingerprint(&format!("{text}\n{times}"));
+            let result = game.position().margin(Scoring::Japanese);
+            game.truncate(plies);
+            self.0.push(Lesson { fingerprint, opening: game, result });
+        }
     }
 }

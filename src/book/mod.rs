@@ -3,21 +3,43 @@
 //! A position is stored once, as the smallest of its eight forms, so transpositions and symmetries
 //! meet. Its moves are those that lead to another stored position (links), and the best of the
 //! others by a search (the leaf). A position whose mover must pass is stored like any other.
+//!
+//! ```
+//! use outflank::book::{Book, EditOptions, Editor};
+//! use outflank::{Position, Stop};
+//!
+//! let choices = Book::built_in()?.choices(&Position::START)?;
+//! assert_eq!(choices.len(), 4);
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("my.book");
+//! let mut editor = Editor::open(&path, &EditOptions::default().depth(2))?;
+//! editor.grow(Some(20), None, &Stop::new(), |progress| println!("{}", progress.positions))?;
+//! assert_eq!(Book::from_bytes(std::fs::read(&path)?)?.positions(), 20);
+//! # Ok::<(), outflank::Error>(())
+//! ```
 
 pub(crate) mod edax;
 mod editor;
+mod exchange;
 mod file;
 mod graph;
+mod growth;
 mod lesson;
+mod lines;
 mod node;
 
-pub(crate) use editor::Editor;
-pub(crate) use file::Book;
+pub use editor::{EditOptions, Editor};
+pub use exchange::{Import, import_edax};
+pub use file::Book;
+pub use graph::Fault;
 pub(crate) use graph::Graph;
-pub(crate) use lesson::{Lesson, Lessons};
-pub(crate) use node::Choice;
+pub use growth::{Added, Progress};
+pub use lesson::Lessons;
+pub(crate) use lines::search_beside;
+pub use node::Choice;
 
-/// The depth of the search that finds a leaf.
-pub(crate) const DEFAULT_DEPTH: u32 = 16;
-/// How much of a game is learnt, in moves.
-pub(crate) const LEARNT_PLIES: usize = 24;
+/// The depth of the search for a position's best move out of the book, unless another is asked for.
+pub const DEFAULT_DEPTH: u32 = 16;
+/// How many moves of a game are worth learning.
+pub const LEARNT_PLIES: usize = 24;

@@ -63,19 +63,31 @@ impl Node {
 }
 
 /// The order of the nodes. Keys are spread evenly, so a probe can guess where to look.
+/// It is part of the format, and so can never change, whatever hash the search uses.
 pub(super) fn rank(board: Board) -> (u64, Board) {
-    (board.key(), board)
+    let fold = |word: u64, factor: u64| {
+        let product = u128::from(word) * u128::from(factor);
+        product as u64 ^ (product >> 64) as u64
+    };
+    let key = fold(board.mover, 0x9e37_79b9_7f4a_7c15)
+        .wrapping_add(fold(board.opponent, 0xc2b2_ae3d_27d4_eb4f));
+    (key, board)
 }
 
 /// A move that the book knows.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Choice {
-    pub(crate) played: Move,
-    pub(crate) score: Score,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The move.
+    pub played: Move,
+    /// Its value for the mover.
+    pub score: Score,
     /// Whether the position after it is in the book too.
-    pub(crate) linked: bool,
-    pub(crate) depth: u8,
-    pub(crate) games: u32,
+    pub linked: bool,
+    /// The depth of the search behind the value.
+    pub depth: u32,
+    /// How many of the games that were added have it.
+    pub games: u32,
 }
 
 /// The known moves of `board`, best first, given a way to `find` the node of a canonical board.
@@ -93,14 +105,14 @@ pub(super) fn choices(
                 played,
                 score: -Score(child.value.into()),
                 linked: true,
-                depth: child.depth.max(node.depth),
+                depth: child.depth.max(node.depth).into(),
                 games: child.games[3],
             }),
             None if leaf == Some(played) => choices.push(Choice {
                 played,
                 score: Score(node.leaf_score.into()),
                 linked: false,
-                depth: node.depth,
+                depth: node.depth.into(),
                 games: 0,
             }),
             None => {}
@@ -108,4 +120,14 @@ pub(super) fn choices(
     }
     choices.sort_by_key(|choice| -choice.score);
     Ok(choices)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_order_on_disk_is_that_of_version_1() {
+        assert_eq!(rank(Board::START).0, 0xf8d5_e4b3_f4df_beab);
+    }
 }

@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, value_parser};
+use indicatif::ProgressBar;
+use outflank::book::Book;
+use outflank::{Batch, Engine, Limits, Position, Report, Stop};
 
 use super::Outcome;
 use super::jobs::{Delivery, JobArgs, quietly};
@@ -12,14 +15,8 @@ use crate::analysis::agreement;
 use crate::analysis::positions::{self, Layout, Pick, Problem};
 use crate::analysis::sink::Style;
 use crate::analysis::terms::Terms;
-use crate::batch;
-use crate::book::Book;
 use crate::error::Result;
-use crate::player::with_book;
-use crate::search::{Limits, Report, Searcher, Setup, Stop};
 
-/// Up to this many empties, a thread to a position is faster than all threads on each.
-const SMALL_PROBLEM: u32 = 19;
 /// A solve that has run this long shows its progress.
 const LONG_SOLVE: Duration = Duration::from_secs(2);
 
@@ -81,7 +78,7 @@ pub(super) fn solve(args: SolveArgs) -> Result<Outcome> {
     let job = Job {
         task: "solving",
         args: &args.positions,
-        setup: args.engine.options().setup()?,
+        batch: Batch::new(&args.engine.options())?,
         engine: &args.engine,
         book: None,
         win_loss_draw: args.wld,
@@ -91,8 +88,8 @@ pub(super) fn solve(args: SolveArgs) -> Result<Outcome> {
         .with_flag("--wld", args.wld)
         .with("--confidence", pruned)
         // No table changes a proof.
-        .with("--hash", pruned.map(|_| args.engine.options().hash_mb));
-    job.run(terms, |_| limits, |empties| empties > SMALL_PROBLEM)
+        .with("--hash", pruned.map(|_| args.engine.hash_mb()));
+    job.run(terms, |_| limits, |position| Batch::is_large(position, &limits))
 }
 
 pub(super) fn analyze(args: AnalyzeArgs) -> Result<Outcome> {
@@ -102,26 +99,25 @@ pub(super) fn analyze(args: AnalyzeArgs) -> Result<Outcome> {
     let job = Job {
         task: "analysing",
         args: &args.positions,
-        setup: args.engine.options().setup()?,
+        batch: Batch::new(&args.engine.options())?,
         engine: &args.engine,
         book,
         win_loss_draw: false,
     };
     // A batch takes a thread to a position, which makes its results repeatable.
     let inputs = &args.positions.job;
-    let alone = job.setup.threads > 1
+    let alone = job.batch.threads() > 1
         && inputs.can_reread()
         && quietly(|| inputs.all_items(job.expander()).nth(1).is_none());
-    let terms = Terms::of("analyze")
-        .with_effort(effort)
-        .with("--hash", Some(args.engine.options().hash_mb));
+    let terms =
+        Terms::of("analyze").with_effort(effort).with("--hash", Some(args.engine.hash_mb()));
     job.run(terms, |empties| effort.limits(empties, None), |_| alone)
 }
 
 struct Job<'a> {
     task: &'static str,
     args: &'a PositionArgs,
-    setup: Setup,
+    batch: Batch,
     engine: &'a EngineArgs,
     book: Option<(Book, &'a Path)>,
     win_loss_draw: bool,
@@ -141,19 +137,18 @@ impl Job<'_> {
         move |source| positions::problems(source, pick)
     }
 
-    /// Both closures are given a position's empties. `needs_all` asks for all threads on it.
+    /// `limits` is given a position's empties, and `needs_all` asks for all threads on it.
     fn run(
         &self,
         terms: Terms,
         limits: impl Fn(u32) -> Limits + Sync,
-        needs_all: impl Fn(u32) -> bool + Sync,
+        needs_all: impl Fn(&Position) -> bool + Sync,
     ) -> Result<Outcome> {
         let layout = Layout {
             style: self.args.job.style(),
             several: self.args.moves.is_some(),
             win_loss_draw: self.win_loss_draw,
         };
-        let mut shared = Searcher::new(&self.setup)?;
         let PositionArgs { moves, empties, every, job } = self.args;
         let limits = |empties| limits(empties).lines(moves.unwrap_or(1));
         let terms = terms
@@ -169,52 +164,30 @@ impl Job<'_> {
             let limits = limits(problem.position.empties());
             agreement::position(found, problem, layout, &limits, book.is_some())
         });
-        let mut items = items?.peekable();
-        let search = |searcher: &mut Searcher,
-                      (index, problem): (u64, Result<Problem>),
-                      observe: &mut dyn FnMut(&Report)|
-         -> Solved {
-            (
-                index,
-                problem.map(|problem| {
-                    let board = problem.position.board;
-                    let known = self.book.as_ref().and_then(|(book, _)| {
-                        book.choices(board).inspect_err(|cause| log::warn!("{cause}")).ok()
-                    });
-                    let report = with_book(
-                        searcher,
-                        board,
-                        &known.unwrap_or_default(),
-                        limits(board.empties()),
-                        &Stop::new(),
-                        observe,
-                    );
-                    (problem, report)
-                }),
-            )
+        let (items, bar, stop) = (items?, delivery.bar.clone(), Stop::new());
+        let is_large = |(_, problem): &(u64, Result<Problem>)| {
+            problem.as_ref().is_ok_and(|problem| needs_all(&problem.position))
         };
-        let is_small = |(_, problem): &(u64, Result<Problem>)| {
-            !problem.as_ref().is_ok_and(|problem| needs_all(problem.position.empties()))
+        let search = |engine: &mut Engine, item| -> Solved {
+            let (is_watched, (index, problem)) = (is_large(&item), item);
+            let solve = |problem: Problem| {
+                let (position, limits) = (&problem.position, limits(problem.position.empties()));
+                let observe = |report: &Report| {
+                    if is_watched {
+                        show_progress(index, report, &bar);
+                    }
+                };
+                let report = match &self.book {
+                    Some((book, _)) => book.search_with(engine, position, &limits, &stop, observe),
+                    None => engine.search_with(position, &limits, &stop, observe),
+                };
+                (problem, report)
+            };
+            (index, problem.map(solve))
         };
         let mut totals = Totals::default();
-        while let Some(next) = items.peek() {
-            if is_small(next) {
-                let run_of_small = std::iter::from_fn(|| items.next_if(is_small));
-                batch::in_order(
-                    &self.setup,
-                    run_of_small,
-                    |searcher, item| search(searcher, item, &mut |_| {}),
-                    |solved| totals.deliver(solved, layout, &mut delivery),
-                )?;
-            } else if let Some(item) = items.next() {
-                shared.clear();
-                let index = item.0;
-                let solved = search(&mut shared, item, &mut |report| {
-                    show_progress(index, report, &delivery)
-                });
-                totals.deliver(solved, layout, &mut delivery)?;
-            }
-        }
+        let deliver = |solved| totals.deliver(solved, layout, &mut delivery);
+        self.batch.run_mixed(items, is_large, search, deliver)?;
         if layout.style == Style::Table && totals.positions > 1 {
             delivery.write(&totals.summary())?;
         }
@@ -222,16 +195,18 @@ impl Job<'_> {
     }
 }
 
-fn show_progress(index: u64, report: &Report, delivery: &Delivery) {
-    if report.elapsed < LONG_SOLVE || (report.is_proven() && report.pending.is_none()) {
+fn show_progress(index: u64, report: &Report, bar: &ProgressBar) {
+    if report.elapsed < LONG_SOLVE || (report.is_proven() && report.pending().is_none()) {
         return;
     }
     let reached = report
         .confidence
         .map_or(format!("depth {}", report.depth), |percent| format!("{percent}%"));
     let pending = report
-        .pending
-        .map(|(percent, lower, upper)| format!("; at {percent}% from {lower} to {upper}"))
+        .pending()
+        .map(|(percent, range)| {
+            format!("; at {percent}% from {} to {}", range.start(), range.end())
+        })
         .unwrap_or_default();
     let best = report.best_move().map(|played| played.to_string()).unwrap_or_default();
     let text = format!(
@@ -239,7 +214,7 @@ fn show_progress(index: u64, report: &Report, delivery: &Delivery) {
         report.elapsed.as_secs_f64(),
         report.score()
     );
-    if delivery.bar.is_hidden() { super::note(&text) } else { delivery.bar.set_message(text) }
+    if bar.is_hidden() { super::note(&text) } else { bar.set_message(text) }
 }
 
 #[derive(Default)]

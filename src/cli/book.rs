@@ -1,24 +1,18 @@
 //! `outflank book`.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::{Args, Subcommand};
 use indicatif::ProgressBar;
+use outflank::book::{self, Book, EditOptions, Editor, Lessons, Progress};
+use outflank::{Game, Stop};
 
 use super::options::{self, EngineArgs, ReadArgs};
 use super::{Outcome, complain, note, print, progress, stop_on_signal};
 use crate::analysis::{input, number};
-use crate::book::{self, Book, Editor, Lesson, Lessons, edax};
-use crate::error::{At, Result};
-use crate::files::Destination;
-use crate::rules::Game;
-use crate::search::{Setup, Stop};
-
-const SAVE_EVERY: Duration = Duration::from_secs(20);
+use crate::error::Result;
 
 #[derive(Args)]
 pub(super) struct BookArgs {
@@ -114,174 +108,97 @@ fn open(path: Option<&Path>) -> Result<Book> {
     path.map_or_else(Book::built_in, Book::open)
 }
 
-/// A book may be months of work, so a slip of the hand must not replace one.
-fn require_new(destination: Destination<'_>, force: bool) -> Result<Destination<'_>> {
-    let destination = destination.force(force).keep_if(true, "the file exists");
-    destination.check().map(|()| destination)
-}
-
 pub(super) fn run(args: BookArgs) -> Result<Outcome> {
     let BookArgs { action, depth, force, engine } = args;
-    let setup = engine.options().setup()?;
+    let options = EditOptions::default().engine(engine.options()).depth(depth).force(force);
     match action {
         Action::Grow { book, time, size } => {
-            return grow(
-                Editor::open_or_start(&book, force)?,
-                &setup,
-                depth,
-                time,
-                size.unwrap_or(usize::MAX),
-            );
+            let (mut editor, stop) = (Editor::open(book, &options)?, stop_on_signal()?);
+            editor.grow(size, time, &stop, watch(progress::bar("growing")))?;
+            print_size(editor.positions())?;
+            return Ok(outcome(&stop, false));
         }
         Action::Add { book, inputs, read, plies } => {
-            let (editor, mut flawed) = (Editor::open_or_start(&book, force)?, false);
-            let mut lessons = Vec::new();
-            for input in inputs.chunks(1) {
-                let mut of_input = Lessons::default();
-                for source in input::records(input, read.options()) {
-                    let lesson = source.map(|source| of_input.of(source.record, plies));
-                    flawed |=
-                        lesson.map(|lesson| lessons.push(lesson)).inspect_err(complain).is_err();
-                }
-            }
-            return match add(editor, &lessons, &setup, depth)? {
-                Outcome::Done => Ok(Outcome::flawed_if(flawed)),
-                other => Ok(other),
-            };
+            return add(Editor::open(book, &options)?, &inputs, read, plies);
         }
         Action::Merge { book, others } => {
-            let mut editor = Editor::open_or_start(&book, force)?;
-            for other in others {
-                editor.merge(Book::open(&other)?.load()?);
-            }
-            finish(editor, &setup, depth)?;
+            let mut editor = Editor::open(book, &options)?;
+            let others = others.iter().map(Book::open).collect::<Result<Vec<_>>>()?;
+            let bar = progress::bar("searching");
+            progress::without_end(&bar);
+            editor.merge(&others, move |progress| bar.set_position(progress.searches))?;
+            print_size(editor.positions())?;
         }
         Action::Show { position, book, json } => {
             show(&open(book.as_deref())?, &position.unwrap_or_default(), json)?
         }
         Action::Check { book } => {
-            let graph = open(book.as_deref())?.load()?;
-            let faults = Setup::pool(setup.threads)?.install(|| graph.faults());
-            let lines: String = faults
-                .iter()
-                .map(|(fault, count)| format!("{count} positions {fault}\n"))
-                .collect();
+            let book = open(book.as_deref())?;
+            let faults = book.check(&engine.options())?;
+            let lines: String = faults.iter().map(|fault| format!("{fault}\n")).collect();
             let verdict = if faults.is_empty() {
                 "all sound"
             } else {
                 "to repair them, merge the book into a new one"
             };
-            print(&format!("{lines}{} positions; {verdict}\n", graph.len()))?;
+            print(&format!("{lines}{} positions; {verdict}\n", book.positions()))?;
             return Ok(Outcome::flawed_if(!faults.is_empty()));
         }
         Action::Import { edax_book, out } => {
-            let editor = Editor::with(&out, Some(force), || {
-                require_new(Editor::destination(&out), force)?;
-                import(&edax_book).at(edax_book.display())
-            })?;
-            editor.save()?;
-            print(&format!("{} positions\n", editor.graph.len()))?;
+            let import = book::import_edax(edax_book, out, &options)?;
+            if import.illegal_moves > 0 {
+                note(&format!("warning: {} illegal moves were left out", import.illegal_moves));
+            }
+            print_size(import.positions)?;
         }
         Action::Export { book, out } => {
-            let destination = require_new(Destination::new(out, &edax::KIND), force)?;
-            let mut graph = open(book.as_deref())?.load()?;
-            graph.complete(&setup, depth, &Stop::new(), &|| {})?;
-            destination.write(|output| edax::write(&graph, output))?;
-            print(&format!("{} positions\n", graph.len()))?;
+            let book = open(book.as_deref())?;
+            book.export_edax(out, &options)?;
+            print_size(book.positions())?;
         }
     }
     Ok(Outcome::Done)
 }
 
-fn import(path: &Path) -> Result<book::Graph> {
-    let file = File::open(path)?;
-    let len = file.metadata()?.len();
-    let import = edax::read(BufReader::with_capacity(1 << 16, file), len)?;
-    if import.illegal_leaves > 0 {
-        note(&format!("warning: {} illegal moves were left out", import.illegal_leaves));
-    }
-    Ok(import.graph)
+fn print_size(positions: u64) -> Result<()> {
+    print(&format!("{positions} positions\n"))
 }
 
-fn finish(mut editor: Editor, setup: &Setup, depth: u32) -> Result<()> {
-    let bar = progress::bar("searching");
-    progress::without_end(&bar);
-    editor.complete(setup, depth, &Stop::new(), &|| bar.inc(1))?;
-    bar.finish_and_clear();
-    editor.save()?;
-    print(&format!("{} positions\n", editor.graph.len()))
+fn outcome(stop: &Stop, flawed: bool) -> Outcome {
+    if stop.is_stopped() { Outcome::Interrupted } else { Outcome::flawed_if(flawed) }
 }
 
-/// Completes the book after each round that `extend` adds, until that says there was no more.
-/// A round is never cut off, so the book is whole whenever it is saved.
-fn in_rounds(
-    mut editor: Editor,
-    setup: &Setup,
-    depth: u32,
-    bar: &ProgressBar,
-    mut extend: impl FnMut(&mut Editor) -> bool,
-) -> Result<Outcome> {
-    let (stop, mut saved_at) = (stop_on_signal()?, Instant::now());
-    while !stop.is_stopped() && extend(&mut editor) {
-        editor.complete(setup, depth, &Stop::new(), &|| bar.tick())?;
-        bar.set_message(format!("{} positions", editor.graph.len()));
-        if saved_at.elapsed() >= SAVE_EVERY {
-            editor.save()?;
-            saved_at = Instant::now();
-        }
-    }
-    bar.finish_and_clear();
-    editor.save()?;
-    print(&format!("{} positions\n", editor.graph.len()))?;
-    Ok(if stop.is_stopped() { Outcome::Interrupted } else { Outcome::Done })
-}
-
-fn add(editor: Editor, lessons: &[Lesson], setup: &Setup, depth: u32) -> Result<Outcome> {
-    let (bar, mut left, mut known) = (progress::bar("learning"), lessons.iter(), 0);
-    bar.set_length(lessons.len() as u64);
-    let outcome = in_rounds(editor, setup, depth, &bar, |editor| {
-        let (before, mut new) = (left.len(), 0);
-        bar.set_position((lessons.len() - before) as u64);
-        while new < editor.round_len()
-            && let Some(lesson) = left.next()
-        {
-            match editor.add_lesson(lesson) {
-                Some(positions) => new += positions,
-                None => known += 1,
-            }
-        }
-        before > 0
-    })?;
-    if known > 0 {
-        note(&format!("the book had {known} of the {} games already", lessons.len()));
-    }
-    if left.len() > 0 {
-        note(&format!("{} games are left: the same command adds them", left.len()));
-    }
-    Ok(outcome)
-}
-
-fn grow(
-    editor: Editor,
-    setup: &Setup,
-    depth: u32,
-    time: Option<Duration>,
-    size: usize,
-) -> Result<Outcome> {
-    let (bar, started, first_len) = (progress::bar("growing"), Instant::now(), editor.graph.len());
+/// The bar goes when the job drops its observer.
+fn watch(bar: ProgressBar) -> impl FnMut(Progress) + Send {
     bar.set_length(1000);
-    in_rounds(editor, setup, depth, &bar, |editor| {
-        let len = editor.graph.len();
-        let by_size = (len - first_len) as f64 / size.saturating_sub(first_len).max(1) as f64;
-        let by_time = time.map_or(0.0, |time| started.elapsed().div_duration_f64(time));
-        bar.set_position((1000.0 * by_time.max(by_size)) as u64);
-        time.is_none_or(|time| started.elapsed() < time)
-            && editor.extend(editor.round_len().min(size.saturating_sub(len))) > 0
-    })
+    move |progress| {
+        bar.set_position((1000.0 * progress.share) as u64);
+        bar.set_message(format!("{} positions", progress.positions));
+    }
+}
+
+fn add(mut editor: Editor, inputs: &[OsString], read: ReadArgs, plies: usize) -> Result<Outcome> {
+    let (mut lessons, mut flawed) = (Lessons::default(), false);
+    for input in inputs.chunks(1) {
+        let sources = input::records(input, read.options()).inspect(|source| {
+            flawed |= source.as_ref().inspect_err(|cause| complain(cause)).is_err()
+        });
+        lessons.add_input(sources.flatten().map(|source| source.record), plies);
+    }
+    let stop = stop_on_signal()?;
+    let added = editor.add(&lessons, &stop, watch(progress::bar("learning")))?;
+    print_size(editor.positions())?;
+    if added.known > 0 {
+        note(&format!("the book had {} of the {} games already", added.known, added.games));
+    }
+    if added.left > 0 {
+        note(&format!("{} games are left: the same command adds them", added.left));
+    }
+    Ok(outcome(&stop, flawed))
 }
 
 fn show(book: &Book, game: &Game, json: bool) -> Result<()> {
-    let choices = book.choices(game.position().board)?;
+    let choices = book.choices(&game.position())?;
     if !json {
         print(if choices.is_empty() {
             "The position is not in the book.\n"
@@ -290,7 +207,7 @@ fn show(book: &Book, game: &Game, json: bool) -> Result<()> {
         })?;
     }
     for choice in choices {
-        let book::Choice { played, score, linked, depth, games } = choice;
+        let book::Choice { played, score, linked, depth, games, .. } = choice;
         print(&match json {
             true => format!(
                 "{}\n",

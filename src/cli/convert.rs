@@ -4,12 +4,13 @@ use std::ffi::OsString;
 use std::io::{BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
+use outflank::record::{Format, Writer};
+
 use super::options::ReadArgs;
 use super::{Outcome, complain, jobs, note};
 use crate::analysis::input;
 use crate::error::{At, Result, bail};
 use crate::files::stream;
-use crate::record::{Format, Writer};
 use crate::saving::Games;
 
 #[derive(clap::Args)]

@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
+use outflank::record::{Pace, ReadOptions};
+use outflank::{Error, Shard};
 
 use super::options::{EngineArgs, ReadArgs};
 use super::{Outcome, note, progress};
@@ -11,10 +13,8 @@ use crate::analysis::earlier::Found;
 use crate::analysis::input::{self, Source};
 use crate::analysis::sink::{Existing, Sink, Style};
 use crate::analysis::terms::Terms;
-use crate::batch::Shard;
-use crate::error::{Error, Result, bail};
+use crate::error::{Result, bail};
 use crate::files::{self, Destination, Kind};
-use crate::record::{Pace, ReadOptions};
 
 #[derive(clap::Args)]
 pub(super) struct JobArgs {
@@ -128,9 +128,9 @@ impl JobArgs {
             if !files::stream::is_stream(out) && input::include(&self.inputs, out) {
                 bail!("{}: it is also an input; name another file", out.display());
             }
-            let Shard { index, count } = self.shard;
+
             let terms = terms
-                .with("--shard", (count > 1).then(|| format!("{index}/{count}")))
+                .with("--shard", (self.shard != Shard::WHOLE).then_some(self.shard))
                 .with(
                     "--from",
                     self.read.options().format.map(|it| format!("{it:?}").to_lowercase()),
@@ -161,9 +161,10 @@ impl JobArgs {
         &'a self,
         expand: impl Fn(Source) -> Vec<Result<T>> + Send + 'a,
     ) -> impl Iterator<Item = (u64, Result<T>)> + Send + 'a {
-        let pace = if self.error_rows { Pace::LineByLine } else { Pace::Prompt };
+        let mut options = self.read.options();
+        options.pace = if self.error_rows { Pace::LineByLine } else { Pace::Prompt };
         (1..).zip(
-            input::records(&self.inputs, ReadOptions { pace, ..self.read.options() })
+            input::records(&self.inputs, options)
                 .flat_map(move |source| source.map_or_else(|cause| vec![Err(cause)], &expand)),
         )
     }

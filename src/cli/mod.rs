@@ -11,6 +11,7 @@ mod referee;
 mod review;
 mod serve;
 mod signals;
+#[cfg(not(apart))]
 mod train;
 
 use std::ffi::OsString;
@@ -18,12 +19,11 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, value_parser};
+use outflank::{Bench, Error, Kernel, Position};
 
 use self::signals::stop_on_signal;
-use crate::cpu::{AnyKernel, with_kernel};
-use crate::error::{Error, Result};
+use crate::error::{Result, printable};
 use crate::protocol::Dialect;
-use crate::rules::{Board, perft};
 
 /// An Othello (Reversi) engine. With no subcommand it speaks GTP, NBoard's or Cassio's protocol,
 /// as the first line shows.
@@ -77,6 +77,7 @@ enum Command {
     Book(book::BookArgs),
     /// Make weights from self-play, step by step
     #[command(after_help = "Example:\n  outflank train selfplay --games 10000 --out 1.games")]
+    #[cfg(not(apart))]
     Train(train::TrainArgs),
     /// Speak GTP
     #[command(after_help = "Example:\n  echo genmove b | outflank gtp --depth 8")]
@@ -94,8 +95,8 @@ enum Command {
         #[arg(value_name = "N", value_parser = value_parser!(u32).range(0..=20))]
         depth: u32,
         /// Force a kernel: scalar, avx2, avx512 or neon
-        #[arg(long, default_value = "auto", value_name = "NAME", value_parser = AnyKernel::named)]
-        kernel: AnyKernel,
+        #[arg(long, default_value = "auto", value_name = "NAME")]
+        kernel: Kernel,
     },
     /// Search fixed positions, always on one thread with a 16 MB table, and print nodes and speed
     #[command(after_help = "Example:\n  outflank bench --kernel scalar")]
@@ -140,7 +141,7 @@ pub fn main() -> ExitCode {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Flawed) => ExitCode::FAILURE,
         Ok(Outcome::Interrupted) => ExitCode::from(130),
-        Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             complain(&error);
             ExitCode::FAILURE
@@ -187,6 +188,7 @@ fn run(cli: Cli, matches: &clap::ArgMatches) -> Result<Outcome> {
         }
         Some(Command::Book(args)) => return book::run(args),
         Some(Command::Play(args)) => play::run(args)?,
+        #[cfg(not(apart))]
         Some(Command::Train(args)) => train::run(args)?,
         None => serve::run(cli.serve, None)?,
         Some(Command::Gtp(args)) => serve::run(args, Some(Dialect::Gtp))?,
@@ -194,16 +196,12 @@ fn run(cli: Cli, matches: &clap::ArgMatches) -> Result<Outcome> {
         Some(Command::Cassio(args)) => serve::run(args, Some(Dialect::Cassio))?,
         Some(Command::Perft { depth: last, kernel }) => {
             for depth in last.min(1)..=last {
-                print(&format!(
-                    "{depth:>2} {}\n",
-                    with_kernel!(kernel, |kernel| perft(kernel, Board::START, depth))
-                ))?;
+                print(&format!("{depth:>2} {}\n", kernel.perft(&Position::START, depth)))?;
             }
         }
         Some(Command::Bench(engine)) => {
-            let setup = engine.options().setup()?;
-            let (nodes, time) = crate::analysis::bench::run(&setup)?;
-            let (seconds, kernel) = (time.as_secs_f64(), setup.kernel.name());
+            let Bench { nodes, elapsed, .. } = outflank::bench(&engine.options())?;
+            let (seconds, kernel) = (elapsed.as_secs_f64(), engine.kernel);
             print(&format!(
                 "{nodes} nodes {:.0} nodes/s {seconds:.3} s {kernel}\n",
                 nodes as f64 / seconds
@@ -225,7 +223,14 @@ fn print(text: &str) -> Result<()> {
 
 /// A line on stderr. If that fails, there is nowhere left to say so.
 fn note(text: &str) {
-    writeln!(std::io::stderr(), "{}", crate::record::printable(text)).ok();
+    writeln!(std::io::stderr(), "{}", printable(text)).ok();
+}
+
+/// Whether the reader of our output has gone, which is no fault.
+fn is_closed_pipe(error: &Error) -> bool {
+    let cause =
+        std::error::Error::source(error).and_then(|cause| cause.downcast_ref::<std::io::Error>());
+    cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe)
 }
 
 fn complain(error: &Error) {

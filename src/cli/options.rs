@@ -5,13 +5,10 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
+use outflank::record::{Format, ReadOptions};
+use outflank::{Color, Effort, Kernel, LEVELS, Options, Score, Scoring, Settings};
 
-use crate::cpu::AnyKernel;
-use crate::engine::Options;
-use crate::player::{Effort, Settings, TOP_LEVEL};
-use crate::record::{Format, ReadOptions};
-use crate::rules::{Color, Score, Scoring};
-use crate::search::{MAX_HASH_MB, MAX_THREADS};
+use crate::files::data_folder;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(super) enum Side {
@@ -34,8 +31,10 @@ pub(super) struct ReadArgs {
 
 impl ReadArgs {
     pub(super) fn options(self) -> ReadOptions {
-        let side = self.side.map(|side| Color::BOTH[side as usize]);
-        ReadOptions { format: self.from, side, ..ReadOptions::default() }
+        let mut options = ReadOptions::default();
+        (options.format, options.side) =
+            (self.from, self.side.map(|side| Color::BOTH[side as usize]));
+        options
     }
 }
 
@@ -80,14 +79,14 @@ pub(super) fn moves(text: &str) -> Result<usize, &'static str> {
 #[command(next_help_heading = "Engine")]
 pub(super) struct EngineArgs<const GLOBAL: bool = false> {
     /// Threads to use [default: all cores]
-    #[arg(long, global = GLOBAL, value_name = "N", value_parser = count_up_to(MAX_THREADS))]
+    #[arg(long, global = GLOBAL, value_name = "N", value_parser = count_up_to(Options::MAX_THREADS))]
     threads: Option<usize>,
     /// Size of the hash table [default: 256]
-    #[arg(long, global = GLOBAL, value_name = "MB", value_parser = count_up_to(MAX_HASH_MB))]
+    #[arg(long, global = GLOBAL, value_name = "MB", value_parser = count_up_to(Options::MAX_HASH_MB))]
     hash: Option<usize>,
     /// Force a kernel: scalar, avx2, avx512 or neon
-    #[arg(long, global = GLOBAL, default_value = "auto", value_name = "NAME", value_parser = AnyKernel::named)]
-    kernel: AnyKernel,
+    #[arg(long, global = GLOBAL, default_value = "auto", value_name = "NAME")]
+    pub(super) kernel: Kernel,
     /// Use weights made by `outflank train` instead of the built-in ones
     #[arg(long, global = GLOBAL, value_name = "FILE")]
     pub(super) weights: Option<PathBuf>,
@@ -95,10 +94,13 @@ pub(super) struct EngineArgs<const GLOBAL: bool = false> {
 
 impl<const GLOBAL: bool> EngineArgs<GLOBAL> {
     pub(super) fn options(&self) -> Options {
-        let default = Options::default();
-        let (threads, hash_mb) =
-            (self.threads.unwrap_or(default.threads), self.hash.unwrap_or(default.hash_mb));
-        Options { threads, hash_mb, kernel: self.kernel, weights: self.weights.clone() }
+        let options = Options::default().hash_mb(self.hash_mb()).kernel(self.kernel);
+        let options = self.threads.into_iter().fold(options, Options::threads);
+        self.weights.iter().fold(options, Options::weights)
+    }
+
+    pub(super) fn hash_mb(&self) -> usize {
+        self.hash.unwrap_or(Options::DEFAULT_HASH_MB)
     }
 }
 
@@ -106,7 +108,7 @@ impl<const GLOBAL: bool> EngineArgs<GLOBAL> {
 #[command(next_help_heading = "Search limits (the first one reached counts)")]
 pub(super) struct EffortArgs {
     /// Strength, from 1 (a beginner's opponent) to 10 (full)
-    #[arg(long, value_name = "1-10", value_parser = value_parser!(u8).range(1..=i64::from(TOP_LEVEL)))]
+    #[arg(long, value_name = "1-10", value_parser = value_parser!(u8).range(i64::from(*LEVELS.start())..=i64::from(*LEVELS.end())))]
     level: Option<u8>,
     /// Look N moves ahead: a proof once N or fewer squares are empty
     #[arg(long, value_name = "N", value_parser = depth())]
@@ -121,13 +123,10 @@ pub(super) struct EffortArgs {
 
 impl EffortArgs {
     pub(super) fn effort(&self) -> Effort {
-        Effort {
-            level: self.level,
-            depth: self.depth,
-            nodes: self.nodes,
-            move_time: self.move_time,
-            exact: 0,
-        }
+        let mut effort = Effort::default();
+        (effort.level, effort.depth) = (self.level, self.depth);
+        (effort.nodes, effort.move_time) = (self.nodes, self.move_time);
+        effort
     }
 }
 
@@ -157,16 +156,12 @@ pub(super) struct PlayerArgs {
 
 impl PlayerArgs {
     pub(super) fn settings(self) -> Settings {
-        Settings {
-            options: self.engine.options(),
-            effort: self.effort.effort(),
-            scoring: self.scoring,
-            ponder: false,
-            seed: self.seed,
-            use_book: !self.no_book,
-            book_file: self.book,
-            book_margin: Score::nearest(self.book_margin),
-            contempt: Score::default(),
-        }
+        let mut settings = Settings::default();
+        (settings.options, settings.effort) = (self.engine.options(), self.effort.effort());
+        (settings.scoring, settings.seed) = (self.scoring, self.seed);
+        (settings.use_book, settings.book_file) = (!self.no_book, self.book);
+        settings.learnt_book = data_folder().ok().map(|folder| folder.join("learnt.book"));
+        settings.book_margin = Score::nearest(self.book_margin);
+        settings
     }
 }

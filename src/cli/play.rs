@@ -4,13 +4,12 @@ use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use outflank::{Color, Effort, Player, TimeControl};
+
 use super::options::{self, PlayerArgs, ReadArgs, Side};
 use crate::analysis::input;
-use crate::arena::contestant::TimeControl;
 use crate::error::{Result, error};
-use crate::player::{Effort, Player};
-use crate::rules::Color;
-use crate::tui::{self, Archive, Look, Plan, Sitting};
+use crate::tui::{self, Archive, Look, Plan, Session};
 
 /// A fair fight for a casual player.
 const DEFAULT_LEVEL: u8 = 3;
@@ -93,14 +92,14 @@ pub(super) fn run(args: PlayArgs) -> Result<()> {
     plan.games = args.games.map_or(plan.games, |games| games as usize);
     plan.random_opening |= args.random_opening;
     let records = if earlier.is_empty() { opened.into_iter().collect() } else { earlier };
-    let sitting = Sitting::new(plan, records, archive, settings.scoring, settings.seed)?;
+    let session = Session::new(plan, records, archive, settings.scoring, settings.seed)?;
     let player = Player::new(settings)?;
     let full_screen = std::io::stdin().is_terminal()
         && std::io::stdout().is_terminal()
         && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
     if args.plain || !full_screen {
-        tui::play_in_lines(sitting, player)
+        tui::play_in_lines(session, player)
     } else {
-        tui::play_on_screen(sitting, player, Look::detect(args.ascii), &super::stop_on_signal()?)
+        tui::play_on_screen(session, player, Look::detect(args.ascii), &super::stop_on_signal()?)
     }
 }

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ArgMatches;
+use outflank::rating::Sprt;
+use outflank::{Scoring, TimeControl};
 
 use super::{Outcome, note, options, print, progress, stop_on_signal};
-use crate::arena::contestant::{Contestant, TimeControl};
-use crate::arena::elo::Sprt;
+use crate::arena::contestant::Contestant;
 use crate::arena::openings;
 use crate::arena::tournament::{Rules, Tournament};
 use crate::error::{Result, bail};
-use crate::rules::Scoring;
 
 #[derive(clap::Args)]
 pub(super) struct MatchArgs {

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use outflank::Player;
+
 use super::options::PlayerArgs;
 use crate::error::{At, Result, bail};
 use crate::files::{self, stream};
-use crate::player::{Player, Settings};
 use crate::protocol::{self, Dialect, Output};
 
 #[derive(clap::Args)]
@@ -34,7 +35,9 @@ fn open_log(path: &Path) -> Result<File> {
 }
 
 pub(super) fn run(args: ServeArgs, dialect: Option<Dialect>) -> Result<()> {
-    let player = Player::new(Settings { ponder: args.ponder, ..args.player.settings() })?;
+    let mut settings = args.player.settings();
+    settings.ponder = args.ponder;
+    let player = Player::new(settings)?;
     let log = args.log.map(|path| open_log(&path).at(path.display())).transpose()?;
     if io::stdin().is_terminal() && io::stderr().is_terminal() {
         super::note(match dialect {

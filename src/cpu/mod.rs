@@ -15,7 +15,6 @@ mod lines;
 #[cfg(target_arch = "aarch64")]
 #[allow(unsafe_code)]
 mod neon;
-pub(crate) mod pages;
 mod scalar;
 #[cfg(test)]
 mod tests;

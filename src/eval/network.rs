@@ -7,10 +7,10 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::patterns::{Indices, OFFSETS, SHAPES};
-use crate::cpu::pages::Pages;
 use crate::cpu::{DENSE_OUTPUTS, DenseWeights, Kernel, MAX_DENSE_WEIGHT, ROW_WIDTH, Row};
 use crate::error::{Result, bail};
 use crate::files::Fields;
+use crate::platform::Pages;
 use crate::rules::Score;
 
 pub(crate) const ROWS: usize = OFFSETS[SHAPES.len()];

@@ -10,7 +10,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::{Draft, Format, stream};
-use crate::error::{At, Result, bail};
+use crate::error::{At, Result, error};
 
 /// What a writer writes.
 pub(crate) trait Kind {
@@ -35,6 +35,7 @@ pub(crate) struct Signature {
 
 impl Signature {
     /// For a file that is known to be the writer's own.
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) const ANY: Self = Self { name: "a file", start: b"" };
 }
 
@@ -78,6 +79,7 @@ impl<'a> Destination<'a> {
     }
 
     /// The files being read, which hold more than the output will.
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn inputs(self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let is_input = is_among(&self.path, inputs);
         self.keep_if(is_input, "it is also an input")
@@ -100,7 +102,7 @@ impl<'a> Destination<'a> {
             found => found.at(&name)?,
         };
         if metadata.is_dir() {
-            bail!("{name}: it is a folder; name a file");
+            return Err(error!(Refused: "it is a folder; name a file")).at(name);
         }
         if self.force == Some(true) || stream::is_stream(path) {
             return Ok(());
@@ -118,7 +120,7 @@ impl<'a> Destination<'a> {
             None => format!("the file exists and is not {}", self.kind.name()),
         };
         let insist = if self.force.is_some() { ", or replace it with --force" } else { "" };
-        bail!("{name}: {cause}; name another file{insist}");
+        Err(error!(Refused: "{cause}; name another file{insist}")).at(name)
     }
 
     /// Applies the rule and starts the new content.
@@ -140,6 +142,7 @@ impl<'a> Destination<'a> {
 }
 
 /// Whether `path` leads to one of `inputs`, in which `-` is standard input.
+#[cfg(any(test, feature = "cli"))]
 pub(crate) fn is_among(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> bool {
     inputs.into_iter().any(|input| match input.as_ref() {
         input if input == Path::new("-") => is_same(Path::new("/dev/stdin"), path),

@@ -11,10 +11,12 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-pub(crate) use destination::{Destination, Kind, Signature, head, is_among, is_same};
+#[cfg(feature = "cli")]
+pub(crate) use destination::is_among;
+pub(crate) use destination::{Destination, Kind, Signature, head, is_same};
 pub(crate) use draft::Draft;
 
-use crate::error::{At, Error, Result, bail};
+use crate::error::{At, Result, bail, error};
 
 /// Replaces `path` with what `write` produces, whatever it held, or leaves it untouched.
 pub(crate) fn write_atomically<T>(
@@ -52,6 +54,16 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
     })
 }
 
+/// Where the program saves games and what it has learnt, unless the user says otherwise.
+#[cfg(feature = "cli")]
+pub(crate) fn data_folder() -> Result<PathBuf> {
+    let chosen = std::env::var_os("OUTFLANK_DATA").filter(|path| !path.is_empty());
+    chosen
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::data_dir()?.join("outflank")))
+        .ok_or_else(|| error!("there is no data folder: set OUTFLANK_DATA"))
+}
+
 /// Reads a whole file, refusing one of more than `limit` bytes.
 pub(crate) fn read_limited(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -59,7 +71,8 @@ pub(crate) fn read_limited(path: &Path, limit: usize) -> Result<Vec<u8>> {
         .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
         .at(path.display())?;
     if bytes.len() > limit {
-        bail!("{}: the file is larger than the limit of {limit} bytes", path.display());
+        return Err(error!("the file is larger than the limit of {limit} bytes"))
+            .at(path.display());
     }
     Ok(bytes)
 }
@@ -74,7 +87,7 @@ pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 /// Takes the writer's lock on an open file. The system frees it when the process ends.
 pub(crate) fn lock(file: &File) -> Result<()> {
     match file.try_lock() {
-        Err(fs::TryLockError::WouldBlock) => bail!("another process is writing it"),
+        Err(fs::TryLockError::WouldBlock) => bail!(Refused: "another process is writing it"),
         Err(fs::TryLockError::Error(error)) if !has_no_locks(&error) => Err(error.into()),
         _ => Ok(()),
     }
@@ -92,10 +105,12 @@ fn has_no_locks(error: &io::Error) -> bool {
 /// Opens a file that grows by whole entries, and locks it against a second writer.
 pub(crate) fn open_log(path: &Path) -> Result<File> {
     if fs::metadata(path).is_ok_and(|found| found.is_file() && found.permissions().readonly()) {
-        bail!("{}: the file is read-only", path.display());
+        return Err(error!(Refused: "the file is read-only")).at(path.display());
     }
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-    file.map_err(Error::from).and_then(|file| lock(&file).map(|()| file)).at(path.display())
+    file.map_err(outflank::Error::from)
+        .and_then(|file| lock(&file).map(|()| file))
+        .at(path.display())
 }
 
 /// One of our binary formats. Each file starts with the magic word and the version.
@@ -106,6 +121,7 @@ pub(crate) struct Format {
 }
 
 impl Format {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "`train` uses it"))]
     pub(crate) const HEADER_LEN: usize = 12;
 
     pub(crate) fn header(&self) -> Vec<u8> {
@@ -133,11 +149,13 @@ impl Format {
     }
 
     /// A whole file: header, one block.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "`train` uses it"))]
     pub(crate) fn seal(&self, parts: &[&[u8]]) -> Vec<u8> {
         [self.header(), block(&parts.concat())].concat()
     }
 
     /// The content of a file made by [`Self::seal`].
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "`train` uses it"))]
     pub(crate) fn unseal<'a>(&self, bytes: &'a [u8]) -> Result<Fields<'a>> {
         let mut fields = Fields(self.body(bytes)?);
         let content = fields.block()?;

@@ -1,14 +1,16 @@
 //! How hard to think: a level, explicit limits, or the default.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use crate::error::{Result, bail};
 use crate::search::{Clock, Limits};
 
 /// With no limit and no clock.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
-pub(crate) struct Level {
+pub(super) struct Level {
     /// Moves looked ahead.
     depth: u32,
     /// Empties from which the game is solved.
@@ -19,8 +21,13 @@ pub(crate) struct Level {
     pub(super) book_plies: u32,
 }
 
-/// Levels 1 to 9. Level 10 is full strength.
-const LEVELS: [Level; 9] = [
+/// The ladder of levels, from a beginner's opponent to full strength.
+pub const LEVELS: RangeInclusive<u8> = 1..=10;
+
+const _: () = assert!(HANDICAPS.len() == (*LEVELS.end() - *LEVELS.start()) as usize);
+
+/// For each level but the last, which has none.
+const HANDICAPS: [Level; 9] = [
     Level { depth: 1, exact: 2, noise: 9.0, book_plies: 0 },
     Level { depth: 1, exact: 4, noise: 5.5, book_plies: 0 },
     Level { depth: 2, exact: 6, noise: 3.8, book_plies: 2 },
@@ -31,40 +38,73 @@ const LEVELS: [Level; 9] = [
     Level { depth: 9, exact: 17, noise: 0.0, book_plies: 12 },
     Level { depth: 13, exact: 20, noise: 0.0, book_plies: 16 },
 ];
-pub(crate) const TOP_LEVEL: u8 = 10;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Effort {
-    pub(crate) level: Option<u8>,
-    pub(crate) depth: Option<u32>,
-    pub(crate) nodes: Option<u64>,
-    pub(crate) move_time: Option<Duration>,
+/// How hard to think. The first limit reached counts; with none and no clock, that is a second.
+///
+/// ```
+/// use outflank::{Effort, Limits};
+///
+/// let mut effort = Effort::default();
+/// (effort.depth, effort.exact) = (Some(8), 16);
+/// assert_eq!(effort.limits(40, None), Limits::default().depth(8));
+/// assert_eq!(effort.limits(15, None), Limits::default().depth(15));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Effort {
+    /// One of the [`LEVELS`].
+    pub level: Option<u8>,
+    /// How many moves to look ahead, in place of the level's own depth.
+    pub depth: Option<u32>,
+    /// About how many nodes to spend on a position.
+    pub nodes: Option<u64>,
+    /// How long to spend on a position.
+    pub move_time: Option<Duration>,
     /// Solve from this many empties, whatever the depth.
-    pub(crate) exact: u32,
+    pub exact: u32,
 }
 
 impl Effort {
+    /// One of the [`LEVELS`], and no other limit.
+    pub fn at_level(level: u8) -> Self {
+        Self { level: Some(level), ..Self::default() }
+    }
+
+    /// This depth, and no other limit.
+    pub fn at_depth(depth: u32) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.level.is_some_and(|level| !LEVELS.contains(&level)) {
+            bail!("the level must be from {} to {}", LEVELS.start(), LEVELS.end());
+        }
+        Ok(())
+    }
+
     /// The handicap of a level below the top.
     pub(super) fn handicap(&self) -> Option<Level> {
-        LEVELS.get(usize::from(self.level?.checked_sub(1)?)).copied()
+        HANDICAPS.get(usize::from(self.level?.checked_sub(*LEVELS.start())?)).copied()
     }
 
     /// The same effort with this depth, solving from `exact` empties, unless its level allows less.
-    pub(crate) fn with_depth_within_level(self, depth: u32, exact: u32) -> Self {
+    #[must_use]
+    pub fn with_depth_within_level(self, depth: u32, exact: u32) -> Self {
         let (depth, exact) = self
             .handicap()
             .map_or((depth, exact), |level| (depth.min(level.depth), exact.min(level.exact)));
         Self { depth: Some(depth), exact, ..self }
     }
 
-    pub(crate) fn limits(&self, empties: u32, clock: Option<Clock>) -> Limits {
+    /// The limits of a search with so many empty squares, on the mover's clock if there is one.
+    pub fn limits(&self, empties: u32, clock: Option<Clock>) -> Limits {
         let level = self.handicap();
         let exact =
             self.exact.max(level.filter(|_| self.depth.is_none()).map_or(0, |level| level.exact));
         let depth = self
             .depth
             .or(level.map(|level| level.depth))
-            .map(|depth| if empties <= exact { empties.max(1) } else { depth });
+            .map(|depth| if empties <= exact { empties } else { depth }.max(1));
         let limits =
             Limits { depth, nodes: self.nodes, time: self.move_time, clock, ..Limits::default() };
         if limits.is_bounded() { limits } else { limits.time(DEFAULT_TIME) }

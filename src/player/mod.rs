@@ -4,18 +4,20 @@
 
 mod effort;
 mod settings;
+mod time_control;
 
-use std::path::PathBuf;
+use std::fmt;
 use std::time::Duration;
 
-pub(crate) use effort::{Effort, TOP_LEVEL};
-pub(crate) use settings::Settings;
+pub use effort::{Effort, LEVELS};
+pub use settings::{Setting, Settings};
+pub use time_control::TimeControl;
 
-use crate::book::{self, Book};
+use crate::book::{self, Book, EditOptions, Editor};
 use crate::engine::Engine;
-use crate::error::{Result, error};
-use crate::rules::{Board, Game, Position, Score};
-use crate::search::{Bound, Clock, Limits, Line, Report, Searcher, Stop};
+use crate::error::{Result, bail};
+use crate::rules::{Game, Position, Score};
+use crate::search::{Clock, Limits, Report, Stop};
 use crate::statistics::noise;
 
 /// An opponent who has not moved by then has probably gone.
@@ -23,33 +25,37 @@ const LONGEST_PONDER: Duration = Duration::from_secs(60);
 /// A book value nearer to zero than this is a draw, as far as contempt goes.
 const DRAWN: i32 = Score::DISC / 2;
 
-pub(crate) struct Player {
-    pub(crate) engine: Engine,
-    pub(crate) settings: Settings,
+/// The engine as an opponent: it has a level, a book, and settings that can change while it runs.
+///
+/// ```
+/// use outflank::{Effort, Game, Player, Settings, Stop};
+///
+/// let mut settings = Settings::default();
+/// (settings.effort, settings.seed) = (Effort::at_level(2), Some(1));
+/// let (mut player, mut game) = (Player::new(settings)?, Game::default());
+/// while let Some(played) = player.choose(&game.position(), None, &Stop::new()).best_move() {
+///     game.play(played)?;
+/// }
+/// assert!(game.position().is_over());
+/// # Ok::<(), outflank::Error>(())
+/// ```
+pub struct Player {
+    engine: Engine,
+    settings: Settings,
     book: Option<Book>,
     rng: fastrand::Rng,
 }
 
-/// Where games are saved and learnt from, unless the user says otherwise.
-pub(crate) fn data_folder() -> Result<PathBuf> {
-    let chosen =
-        std::env::var_os("OUTFLANK_DATA").filter(|path| !path.is_empty()).map(PathBuf::from);
-    chosen
-        .or_else(|| Some(dirs::data_dir()?.join("outflank")))
-        .ok_or_else(|| error!("there is no data folder: set OUTFLANK_DATA"))
-}
-
-fn book_path(settings: &Settings) -> Result<PathBuf> {
-    settings.book_file.clone().map_or_else(|| Ok(data_folder()?.join("learnt.book")), Ok)
+impl fmt::Debug for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Player").field("settings", &self.settings).finish_non_exhaustive()
+    }
 }
 
 fn open_book(settings: &Settings) -> Result<Option<Book>> {
-    match (&settings.book_file, book_path(settings)) {
-        _ if !settings.use_book => Ok(None),
-        (Some(path), _) => Book::open(path).map(Some),
-        (None, Ok(learnt)) if learnt.exists() => Book::open(&learnt).map(Some),
-        (None, _) => Book::built_in().map(Some),
-    }
+    let learnt = settings.learnt_book.as_ref().filter(|path| path.exists());
+    let open = || settings.book_file.as_ref().or(learnt).map_or_else(Book::built_in, Book::open);
+    settings.use_book.then(open).transpose()
 }
 
 fn generator(seed: Option<u64>) -> fastrand::Rng {
@@ -57,7 +63,9 @@ fn generator(seed: Option<u64>) -> fastrand::Rng {
 }
 
 impl Player {
-    pub(crate) fn new(settings: Settings) -> Result<Self> {
+    /// Fails for a level that does not exist, or if the engine or the book cannot be had.
+    pub fn new(settings: Settings) -> Result<Self> {
+        settings.effort.check()?;
         Ok(Self {
             engine: Engine::new(&settings.options)?,
             book: open_book(&settings)?,
@@ -66,8 +74,33 @@ impl Player {
         })
     }
 
-    /// Changes one setting. On an error nothing changes.
-    pub(crate) fn set(&mut self, name: &str, value: &str) -> Result<()> {
+    /// The settings as they are now.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Its engine, for searches at full strength and without the book.
+    pub fn engine(&mut self) -> &mut Engine {
+        &mut self.engine
+    }
+
+    /// Changes how hard it thinks. Fails for a level that does not exist.
+    pub fn set_effort(&mut self, effort: Effort) -> Result<()> {
+        effort.check().map(|()| self.settings.effort = effort)
+    }
+
+    /// Changes what a drawn book line is worth to Black.
+    pub fn set_contempt(&mut self, contempt: Score) {
+        self.settings.contempt = contempt;
+    }
+
+    /// Plays from `book`, until it learns a game or a setting names another.
+    pub fn set_book(&mut self, book: Book) {
+        (self.book, self.settings.use_book) = (Some(book), true);
+    }
+
+    /// Changes one setting, by the name that [`Settings::list`] gives. On an error nothing changes.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let mut settings = self.settings.clone();
         settings.set(name, value)?;
         match name {
@@ -83,12 +116,7 @@ impl Player {
     }
 
     /// Picks the move to play: the first line of the report.
-    pub(crate) fn choose(
-        &mut self,
-        position: &Position,
-        clock: Option<Clock>,
-        stop: &Stop,
-    ) -> Report {
+    pub fn choose(&mut self, position: &Position, clock: Option<Clock>, stop: &Stop) -> Report {
         let handicap = self.settings.effort.handicap();
         let plies = Position::START.empties().saturating_sub(position.empties());
         if handicap.is_none_or(|level| plies < level.book_plies)
@@ -116,9 +144,8 @@ impl Player {
 
     /// The book's moves, best first, with draws valued by the contempt.
     fn book_moves(&self, position: &Position) -> Vec<book::Choice> {
-        let found = self.book.as_ref().map(|book| book.choices(position.board)).transpose();
         let mut choices =
-            found.inspect_err(|cause| log::warn!("{cause}")).ok().flatten().unwrap_or_default();
+            self.book.as_ref().map_or(Vec::new(), |book| book.choices_or_none(position));
         for choice in choices.iter_mut().filter(|choice| choice.score.0.abs() < DRAWN) {
             choice.score.0 += position.side().pick(1, -1) * self.settings.contempt.0;
         }
@@ -133,36 +160,31 @@ impl Player {
         let floor = choices.first()?.score - self.settings.book_margin;
         let sound: Vec<_> =
             choices.iter().filter(|choice| choice.linked && choice.score >= floor).collect();
-        let chosen = self.rng.choice(sound)?;
-        Some(Report {
-            lines: vec![book_line(chosen)],
-            depth: chosen.depth.into(),
-            ..Report::blank()
-        })
+        self.rng.choice(sound).map(book::Choice::report)
     }
 
-    /// Values the best `count` moves, by the book where it has them and by search otherwise.
-    pub(crate) fn hints(
+    /// Values as many moves as `limits` has lines, by the book where it has them and by search otherwise.
+    pub fn hints(
         &mut self,
         position: &Position,
-        limits: Limits,
+        limits: &Limits,
         stop: &Stop,
-        mut observe: impl FnMut(&Report),
+        observe: impl FnMut(&Report),
     ) -> Report {
         let choices = self.book_moves(position);
-        with_book(&mut self.engine.searcher, position.board, &choices, limits, stop, &mut observe)
+        book::search_beside(&choices, &mut self.engine, position, limits, stop, observe)
     }
 
     /// The limits for hints and analysis, which have no clock.
-    pub(crate) fn limits(&self, position: &Position) -> Limits {
+    pub fn limits(&self, position: &Position) -> Limits {
         self.settings.effort.limits(position.empties(), None)
     }
 
-    /// Fills the table on the opponent's time.
-    pub(crate) fn ponder(&mut self, position: &Position, stop: &Stop) {
+    /// Fills the table on the opponent's time, if the settings say so, until `stop` is set.
+    pub fn ponder(&mut self, position: &Position, stop: &Stop) {
         if self.settings.ponder && self.settings.effort.handicap().is_none() && !stop.is_stopped() {
             let limits = Limits {
-                depth: self.settings.effort.depth.map(|depth| depth + 1),
+                depth: self.settings.effort.depth.map(|depth| depth.saturating_add(1)),
                 ..Limits::default()
             };
             self.engine.search_with(position, &limits.time(LONGEST_PONDER), stop, |_| {});
@@ -170,56 +192,19 @@ impl Player {
     }
 
     /// Adds the opening of a game to the book's file. If stopped, it leaves the file as it was.
-    pub(crate) fn learn(&mut self, game: &Game, stop: &Stop) -> Result<()> {
-        let path = book_path(&self.settings)?;
-        if let Some(folder) = path.parent().filter(|_| self.settings.book_file.is_none()) {
+    pub fn learn(&mut self, game: &Game, stop: &Stop) -> Result<()> {
+        let Settings { book_file, learnt_book, options, effort, .. } = &self.settings;
+        let Some(path) = book_file.as_ref().or(learnt_book.as_ref()) else {
+            bail!("there is no file to learn into: name a book");
+        };
+        if let Some(folder) = path.parent().filter(|_| book_file.is_none()) {
             std::fs::create_dir_all(folder)?;
         }
-        let mut editor = book::Editor::open(&path, Book::built_in)?;
-        editor.add_game(game, book::LEARNT_PLIES);
-        let depth = self
-            .settings
-            .effort
-            .depth
-            .unwrap_or(book::DEFAULT_DEPTH)
-            .clamp(10, book::DEFAULT_DEPTH);
-        if editor.complete(&self.settings.options.setup()?, depth, stop, &|| {})? {
-            editor.save()?;
+        let depth = effort.depth.unwrap_or(book::DEFAULT_DEPTH).clamp(10, book::DEFAULT_DEPTH);
+        let options = EditOptions::default().engine(options.clone()).depth(depth);
+        if Editor::learn(path, &options, game, book::LEARNT_PLIES, stop)? {
             self.book = open_book(&self.settings)?;
         }
         Ok(())
     }
-}
-
-/// Takes the best lines from the book's `choices`, and searches for as many more as are wanted.
-pub(crate) fn with_book(
-    searcher: &mut Searcher,
-    board: Board,
-    choices: &[book::Choice],
-    limits: Limits,
-    stop: &Stop,
-    observe: &mut dyn FnMut(&Report),
-) -> Report {
-    if choices.is_empty() {
-        return searcher.search(board, &limits, stop, observe);
-    }
-    let known: Vec<_> = choices.iter().take(limits.lines).map(book_line).collect();
-    let covered: u64 =
-        choices.iter().filter_map(|choice| choice.played.square()).map(|square| square.bit()).sum();
-    if known.len() == limits.lines || board.moves() & !covered == 0 {
-        let report = Report { lines: known, depth: choices[0].depth.into(), ..Report::blank() };
-        observe(&report);
-        return report;
-    }
-    let merged = |report: &Report| {
-        let mut lines = [known.as_slice(), &report.lines].concat();
-        lines.sort_by_key(|line| -line.score);
-        Report { lines, confidence: None, ..*report }
-    };
-    let rest = Limits { among: !covered, lines: limits.lines - known.len(), ..limits };
-    merged(&searcher.search(board, &rest, stop, &mut |report| observe(&merged(report))))
-}
-
-fn book_line(choice: &book::Choice) -> Line {
-    Line { moves: vec![choice.played], score: choice.score, bound: Bound::Equal, from_book: true }
 }

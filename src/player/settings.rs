@@ -6,26 +6,66 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::{Effort, TOP_LEVEL};
-use crate::cpu::AnyKernel;
-use crate::engine::Options;
-use crate::error::{At, Error, Result, bail, error, excerpt};
-use crate::rules::{Score, Scoring};
-use crate::search::{MAX_HASH_MB, MAX_THREADS};
+use super::{Effort, LEVELS};
 
+use crate::engine::Options;
+use crate::error::{At, Result, bail, error, excerpt};
+use crate::rules::{Score, Scoring};
+
+/// What a [`Player`](super::Player) is made with. By default it plays at full strength, from the
+/// built-in book.
 #[derive(Clone, Debug)]
-pub(crate) struct Settings {
-    pub(crate) options: Options,
-    pub(crate) effort: Effort,
-    pub(crate) scoring: Scoring,
-    pub(crate) ponder: bool,
-    pub(crate) seed: Option<u64>,
-    pub(crate) use_book: bool,
-    pub(crate) book_file: Option<PathBuf>,
+#[non_exhaustive]
+pub struct Settings {
+    /// Those of its engine.
+    pub options: Options,
+    /// How hard it thinks.
+    pub effort: Effort,
+    /// How a client is to count a finished game. Search scores are always Japanese.
+    pub scoring: Scoring,
+    /// Whether it thinks on the opponent's time.
+    pub ponder: bool,
+    /// Makes its random choices repeatable.
+    pub seed: Option<u64>,
+    /// Whether it plays from a book.
+    pub use_book: bool,
+    /// A book in place of the built-in one. It also learns into this file.
+    pub book_file: Option<PathBuf>,
+    /// Without a `book_file`, the file that it learns into, and plays from once that exists.
+    pub learnt_book: Option<PathBuf>,
     /// How much a book move may give up for variety.
-    pub(crate) book_margin: Score,
+    pub book_margin: Score,
     /// What a drawn book line is worth to Black.
-    pub(crate) contempt: Score,
+    pub contempt: Score,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            options: Options::default(),
+            effort: Effort::default(),
+            scoring: Scoring::default(),
+            ponder: false,
+            seed: None,
+            use_book: true,
+            book_file: None,
+            learnt_book: None,
+            book_margin: Score::nearest(0.5),
+            contempt: Score::default(),
+        }
+    }
+}
+
+/// One setting as text, for a protocol or a dialog.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Setting {
+    /// As in the command line's option.
+    pub name: &'static str,
+    /// Its value, or `none`.
+    pub value: String,
+    /// Whether the value is `1` or `0`.
+    pub is_switch: bool,
 }
 
 fn number<T: FromStr + PartialOrd + Display>(text: &str, range: RangeInclusive<T>) -> Result<T> {
@@ -52,13 +92,13 @@ fn show(value: Option<impl Display>) -> String {
 }
 
 impl Settings {
-    /// Each setting's name, its value, and whether it is a switch.
-    pub(crate) fn list(&self) -> Vec<(&'static str, String, bool)> {
+    /// Every setting that [`Player::set`](super::Player::set) can change.
+    pub fn list(&self) -> Vec<Setting> {
         let Self { options, effort, .. } = self;
-        vec![
+        let all = [
             ("threads", options.threads.to_string(), false),
             ("hash", options.hash_mb.to_string(), false),
-            ("kernel", options.kernel.name().into(), false),
+            ("kernel", options.kernel.to_string(), false),
             ("weights", show(options.weights.as_ref().map(|path| path.display())), false),
             ("level", show(effort.level), false),
             ("depth", show(effort.depth), false),
@@ -71,7 +111,8 @@ impl Settings {
             ("book-file", show(self.book_file.as_ref().map(|path| path.display())), false),
             ("book-margin", self.book_margin.discs().to_string(), false),
             ("contempt", self.contempt.discs().to_string(), false),
-        ]
+        ];
+        all.map(|(name, value, is_switch)| Setting { name, value, is_switch }).into()
     }
 
     pub(super) fn set(&mut self, name: &str, value: &str) -> Result<()> {
@@ -82,11 +123,11 @@ impl Settings {
         let Self { options, effort, .. } = self;
         let path = |text: &str| Ok(PathBuf::from(text.trim_matches('"')));
         match name {
-            "threads" => options.threads = number(value, 1..=MAX_THREADS)?,
-            "hash" => options.hash_mb = number(value, 1..=MAX_HASH_MB)?,
-            "kernel" => options.kernel = AnyKernel::named(value).map_err(Error::new)?,
+            "threads" => options.threads = number(value, 1..=Options::MAX_THREADS)?,
+            "hash" => options.hash_mb = number(value, 1..=Options::MAX_HASH_MB)?,
+            "kernel" => options.kernel = value.parse()?,
             "weights" => options.weights = optional(value, path)?,
-            "level" => effort.level = optional(value, |text| number(text, 1..=TOP_LEVEL))?,
+            "level" => effort.level = optional(value, |text| number(text, LEVELS))?,
             "depth" => {
                 (effort.depth, effort.exact) = (optional(value, |text| number(text, 1..=64))?, 0)
             }

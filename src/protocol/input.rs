@@ -3,9 +3,10 @@
 use std::io::{BufRead, BufReader, Read};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
+use outflank::Stop;
+
 use super::{Dialect, Output};
 use crate::error::{Result, bail};
-use crate::search::Stop;
 
 /// The longest line, in bytes.
 const LONGEST_LINE: usize = 1 << 16;

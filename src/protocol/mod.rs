@@ -8,6 +8,7 @@ pub(crate) mod gtp;
 mod input;
 pub(crate) mod nboard;
 mod output;
+mod words;
 
 use std::io::Read;
 
@@ -15,8 +16,9 @@ pub(crate) use input::LineReader;
 use input::{Request, Triage};
 pub(crate) use output::Output;
 
+use outflank::Player;
+
 use crate::error::Result;
-use crate::player::Player;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {

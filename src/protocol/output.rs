@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Write;
 use std::sync::{Arc, Mutex};
 
+use outflank::Stop;
+
 use crate::error::Result;
 use crate::sync::locked;
 
@@ -43,7 +45,7 @@ impl Output {
 
     /// Sends from within a search, which cannot take an error. If the client has gone, the search
     /// is stopped, and the next reply reports it.
-    pub(super) fn send_or_stop(&self, text: &str, stop: &crate::search::Stop) {
+    pub(super) fn send_or_stop(&self, text: &str, stop: &Stop) {
         if self.send(text).is_err() {
             stop.stop();
         }

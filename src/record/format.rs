@@ -2,29 +2,61 @@
 
 use std::fmt;
 use std::path::Path;
+use std::str::FromStr;
 
+use crate::error::{Error, error, excerpt};
 use crate::rules::Color;
 
+/// A way to store games or positions. `docs/formats.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum Format {
+#[non_exhaustive]
+pub enum Format {
+    /// Moves run together, a game to a line
     Transcript,
+    /// The Generic Game Format of GGS and NBoard
     Ggf,
+    /// Portable Game Notation
     Pgn,
+    /// The Smart Game Format
     Sgf,
+    /// The French federation's binary database
     Wthor,
+    /// A board string to a line, with any answers
     #[cfg_attr(feature = "cli", value(alias = "board"))]
     Obf,
+    /// A JSON object to a line
     Json,
+    /// A table with a row for each game
     #[cfg_attr(feature = "cli", value(alias = "table", alias = "tsv"))]
     Csv,
+    /// Lists of squares, numbered from 0 to 63
     Indices,
+    /// Lists of Othello-GPT's tokens
     OthelloGpt,
 }
 
+const NAMES: [(Format, &str); 10] = [
+    (Format::Transcript, "transcript"),
+    (Format::Ggf, "ggf"),
+    (Format::Pgn, "pgn"),
+    (Format::Sgf, "sgf"),
+    (Format::Wthor, "wthor"),
+    (Format::Obf, "obf"),
+    (Format::Json, "json"),
+    (Format::Csv, "csv"),
+    (Format::Indices, "indices"),
+    (Format::OthelloGpt, "othello-gpt"),
+];
+
 impl Format {
+    /// Its name on the command line, such as `pgn`.
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize].1
+    }
+
     /// The format for one game that a file's extension asks for; GGF if it names none.
-    pub(crate) fn for_game_in(path: &Path) -> Self {
+    pub fn for_game_in(path: &Path) -> Self {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("sgf") => Self::Sgf,
             Some("pgn") => Self::Pgn,
@@ -32,6 +64,19 @@ impl Format {
             Some("txt") => Self::Transcript,
             _ => Self::Ggf,
         }
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    /// Reads a format's [`name`](Self::name), in any case.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let found = NAMES.iter().find(|(_, name)| text.eq_ignore_ascii_case(name));
+        let names = || NAMES.map(|(_, name)| name).join(", ");
+        found
+            .map(|&(format, _)| format)
+            .ok_or_else(|| error!("{} is none of {}", excerpt(text), names()))
     }
 }
 
@@ -54,7 +99,8 @@ impl fmt::Display for Format {
 
 /// How far a reader may look ahead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Pace {
+#[non_exhaustive]
+pub enum Pace {
     /// As far as it likes: the input does not depend on our answers.
     #[default]
     Whole,
@@ -64,13 +110,16 @@ pub(crate) enum Pace {
     LineByLine,
 }
 
+/// What an input does not say for itself.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ReadOptions {
+#[non_exhaustive]
+pub struct ReadOptions {
     /// The format, if it is not to be told from the content.
-    pub(crate) format: Option<Format>,
+    pub format: Option<Format>,
     /// The side to move on boards that do not say.
-    pub(crate) side: Option<Color>,
-    pub(crate) pace: Pace,
+    pub side: Option<Color>,
+    /// How far to look ahead.
+    pub pace: Pace,
     /// Whether to keep warnings out of the log.
-    pub(crate) quiet: bool,
+    pub quiet: bool,
 }

@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::notation::decimal;
 use super::properties::{self, Item, is_free_key, main_line};
 use super::tree::Builder;
-use super::{Record, Verdict, printable};
+use super::{Ending, Record, Verdict, printable};
 use crate::error::{At, Result, bail, excerpt};
 use crate::rules::{Color, Position};
 
-pub(crate) fn read(text: &str) -> Result<Record> {
+pub(super) fn read(text: &str) -> Result<Record> {
     from_items(&properties::parse(text, false)?)
 }
 
@@ -99,7 +99,7 @@ fn verdict(text: &str) -> Option<Verdict> {
     // Edax writes -127 for an unfinished game.
     let margin = decimal(number).filter(|margin| margin.abs() < 127.0)?;
     let reason =
-        reason.chars().next().map(|c| c.to_ascii_lowercase()).filter(|c| "rts".contains(*c));
+        Ending::ALL.into_iter().find(|how| reason.to_ascii_lowercase().starts_with(how.letter()));
     Some(reason.map_or(Verdict::Margin(margin), |reason| Verdict::Stopped(margin, reason)))
 }
 
@@ -109,7 +109,7 @@ fn seconds(text: &str) -> Option<f64> {
 }
 
 /// The main time and the increment of a clock such as `15:00/2`, unless it sets no limit.
-pub(crate) fn clock(text: &str) -> Option<(Duration, Duration)> {
+pub(super) fn clock(text: &str) -> Option<(Duration, Duration)> {
     let mut parts = text.split('/').map(|part| seconds(part).unwrap_or(0.0));
     let (main, increment) = (parts.next()?, parts.next().unwrap_or(0.0));
     (main > 0.0).then(|| (Duration::from_secs_f64(main), Duration::from_secs_f64(increment)))
@@ -126,7 +126,7 @@ fn plain(text: &str) -> String {
 }
 
 /// One line, without its end.
-pub(crate) fn write(record: &Record) -> String {
+pub(super) fn write(record: &Record) -> String {
     let mut text = String::from("(;GM[Othello]");
     let mut add = |key: &str, value: &str| {
         if !value.is_empty() {
@@ -148,7 +148,7 @@ pub(crate) fn write(record: &Record) -> String {
     let result = match record.outcome() {
         None => "?".into(),
         Some(Verdict::Margin(margin)) => format!("{margin:+.3}"),
-        Some(Verdict::Stopped(margin, reason)) => format!("{margin:+.3}:{reason}"),
+        Some(Verdict::Stopped(margin, reason)) => format!("{margin:+.3}:{}", reason.letter()),
         Some(verdict) => format!("{:+.3}:r", verdict.margin()),
     };
     add("RE", &result);

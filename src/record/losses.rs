@@ -1,7 +1,7 @@
 //! What each format cannot hold of a record.
 
 use super::tree::{Annotation, Tree};
-use super::{Format, Record, Verdict, date, ggf, pgn, sgf};
+use super::{Ending, Format, Record, Verdict, date, ggf, pgn, sgf};
 use crate::rules::Scoring;
 
 pub(super) fn of(record: &Record, format: Format) -> Vec<&'static str> {
@@ -54,7 +54,7 @@ fn holds_result(record: &Record, format: Format, is_bare: bool) -> bool {
         // That is how Quarry writes the Japanese result.
         (outcome @ Some(Verdict::Margin(_)), Format::Sgf) => outcome != counted(Scoring::European),
         (Some(Verdict::Stopped(margin, reason)), Format::Sgf) => {
-            margin.abs() == 64.0 && reason != 's'
+            margin.abs() == 64.0 && reason != Ending::Agreement
         }
         (Some(Verdict::Stopped(..)), format) => format == Format::Ggf,
         (Some(Verdict::Winner(_)), format) => matches!(format, Format::Pgn | Format::Sgf),

@@ -1,7 +1,24 @@
 //! Games and positions as people store them: reading any format, and writing each.
 //!
-//! `input` opens folders and archives and turns bytes into lines. `text` sees from a line which
-//! container starts there, and hands it to that container's parser, which says where its record ends.
+//! ```
+//! use outflank::record::{Format, ReadOptions, Reader, Record, Writer};
+//!
+//! let mut record = Record::from("f5d6c3".parse::<outflank::Game>()?);
+//! record.black = "Ada".into();
+//!
+//! let mut text = Vec::new();
+//! let mut writer = Writer::new(&mut text, Format::Pgn)?;
+//! writer.write(&record)??;
+//! assert!(writer.finish()?.is_empty(), "nothing is lost");
+//!
+//! let mut reader = Reader::of_stream(std::io::Cursor::new(text), "memory", ReadOptions::default())?;
+//! let entry = reader.next().unwrap();
+//! assert_eq!((entry.format, entry.record?.black.as_str()), (Format::Pgn, "Ada"));
+//! # Ok::<(), outflank::Error>(())
+//! ```
+
+// `input` opens folders and archives and turns bytes into lines. `text` sees from a line which
+// container starts there, and hands it to that container's parser, which says where its record ends.
 
 mod comment;
 mod date;
@@ -18,6 +35,7 @@ mod pgn;
 mod properties;
 mod reader;
 mod sgf;
+mod stored;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -29,18 +47,19 @@ mod warnings;
 mod writer;
 mod wthor;
 
-pub(crate) use format::{Format, Pace, ReadOptions};
-pub(crate) use ggf::{clock as ggf_clock, read as read_ggf, write as write_ggf};
-pub(crate) use input::is_listed;
-pub(crate) use reader::{Entry, Reader};
-pub(crate) use verdict::Verdict;
-pub(crate) use writer::Writer;
+pub use format::{Format, Pace, ReadOptions};
+pub use input::is_listed;
+pub use reader::{Entry, Reader};
+pub use stored::{survives_saving, write_file};
+pub use verdict::{Ending, Verdict};
+pub use writer::Writer;
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::time::Duration;
 
-use crate::error::{Error, Result, error};
-use crate::rules::{Color, Game, IllegalMove, Move, Position, Scoring};
+use crate::error::{Error, Result, error, printable};
+use crate::rules::{Color, Discs, Game, IllegalMove, Move, Position, Scoring};
 use tree::Tree;
 
 /// A game or a position, with what its source says about it.
@@ -57,22 +76,23 @@ pub struct Record {
     pub event: String,
     /// The date as it was written, or empty.
     pub date: String,
-    pub(crate) verdict: Option<Verdict>,
+    /// The result as it was recorded.
+    pub verdict: Option<Verdict>,
     /// Black's rating and White's.
-    pub(crate) ratings: [Option<f64>; 2],
+    pub ratings: [Option<f64>; 2],
     /// Whatever else the source says of the game, under PGN's names where it has them.
-    pub(crate) tags: Vec<(String, String)>,
+    pub tags: Vec<(String, String)>,
     /// Comments, variations and move times, if there are any. `game` is the main line even if it
     /// has changed since, so this is read through [`Self::tree`].
     pub(crate) annotated: Option<Tree>,
-    /// The scores that a problem file gives for moves, in discs.
-    pub(crate) answers: Vec<(Move, i32)>,
+    /// The scores that a problem file gives for moves.
+    pub answers: Vec<(Move, Discs)>,
     /// WTHOR's result under perfect play: from how many empties, and Black's discs.
     pub(crate) theory: Option<(u8, u8)>,
     /// Each side's clock at the start, as GGF writes it.
-    pub(crate) clocks: [String; 2],
+    pub clocks: [String; 2],
     /// The seconds that each side has used.
-    pub(crate) seconds: [f64; 2],
+    pub seconds: [f64; 2],
     pub(crate) omissions: Omissions,
 }
 
@@ -93,7 +113,7 @@ impl PartialEq for Omissions {
 
 impl Record {
     /// The recorded result, or else that of a finished game. A bare winner yields to the board.
-    pub(crate) fn outcome(&self) -> Option<Verdict> {
+    pub fn outcome(&self) -> Option<Verdict> {
         let counted = self.game.position().result(Scoring::Japanese);
         match (self.verdict, counted) {
             (Some(Verdict::Winner(winner)), Some(margin))
@@ -106,13 +126,35 @@ impl Record {
         }
     }
 
-    pub(crate) fn name(&self, color: Color) -> &str {
+    /// A side's name, or empty.
+    pub fn name(&self, color: Color) -> &str {
         color.pick(&self.black, &self.white)
     }
 
-    pub(crate) fn tag(&self, name: &str) -> Option<&str> {
+    /// The value of one of the `tags`, whose name may be in any case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
         let found = self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         found.map(|(_, value)| value.as_str())
+    }
+
+    /// Whether it has comments, variations or move times.
+    pub fn is_annotated(&self) -> bool {
+        self.annotated.is_some()
+    }
+
+    /// A side's time at the start, and what each move adds, if it has a clock.
+    pub fn clock(&self, color: Color) -> Option<(Duration, Duration)> {
+        ggf::clock(&self.clocks[color as usize])
+    }
+
+    /// Reads one game in GGF, with nothing around it.
+    pub fn from_ggf(text: &str) -> Result<Self> {
+        ggf::read(text)
+    }
+
+    /// The game as one line of GGF, without its end.
+    pub fn to_ggf(&self) -> String {
+        ggf::write(self)
     }
 
     /// The game as the main line of its tree of variations.
@@ -127,7 +169,7 @@ impl Record {
     }
 
     /// Makes the main line of `tree` the game, and keeps the rest beside it.
-    pub(crate) fn set_tree(&mut self, tree: Tree) {
+    fn set_tree(&mut self, tree: Tree) {
         self.game = tree.game();
         self.seconds = [0.0; 2];
         for node in tree.main_line().map(|id| &tree[id]) {
@@ -137,7 +179,7 @@ impl Record {
     }
 
     /// The plies before move `number`, counted from 1 among the moves that the source writes.
-    pub(crate) fn plies_before(&self, number: usize) -> usize {
+    pub fn plies_before(&self, number: usize) -> usize {
         let plies = self.game.moves().len();
         let mut written = (0..plies).filter(|&ply| self.omissions.passes >> ply & 1 == 0);
         number.checked_sub(1).map_or(0, |index| written.nth(index).unwrap_or(plies))
@@ -201,9 +243,4 @@ fn check_turn(position: Position, color: Option<Color>, played: Move) -> Result<
 /// The number of the move to be played in `position`. Players count the discs placed.
 fn move_number(start: Position, position: Position) -> u32 {
     start.empties() - position.empties() + 1
-}
-
-/// `text` on one line, with nothing that a terminal would obey.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

@@ -1,4 +1,4 @@
-//! The small words that every format and protocol shares: squares, moves, colours and boards.
+//! The small words that every format shares: squares, moves, colours and boards.
 
 use std::borrow::Cow;
 use std::str::FromStr;
@@ -158,6 +158,13 @@ impl FromStr for Move {
     }
 }
 
+impl Position {
+    /// Reads a board string from the start of `text`, and returns what follows it too.
+    pub fn parse_prefix(text: &str) -> Result<(Self, &str)> {
+        position(text).map(|(rest, position)| (position, rest))
+    }
+}
+
 impl FromStr for Position {
     type Err = Error;
 
@@ -202,9 +209,4 @@ pub(crate) fn run_together(moves: &[Move]) -> String {
         .iter()
         .map(|played| played.square().map_or("pa".into(), |square| square.to_string()))
         .collect()
-}
-
-/// Moves with spaces between them.
-pub(crate) fn spaced(moves: &[Move]) -> String {
-    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }

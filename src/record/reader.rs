@@ -1,11 +1,12 @@
 //! Reads the records of an input, which may hold many files, and puts its place before each error.
 
 use std::collections::VecDeque;
-use std::io::Cursor;
+use std::fmt;
+use std::io::{Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::input::{Bytes, Content, Lines, Members, Origin};
+use super::input::{Content, Lines, Members, Origin};
 use super::text::Text;
 use super::warnings::Warnings;
 use super::{Format, Pace, ReadOptions, Record, numbers, text, wthor};
@@ -15,16 +16,21 @@ use crate::error::{At, Error, Result, error, excerpt};
 const MOST_HELD: usize = 10_000;
 
 /// A record, or the reason why it could not be read, with its place in front.
-pub(crate) struct Entry {
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
     /// The file's name, or empty for text. Inside a zip file it is `archive.zip/member`.
-    pub(crate) file: Arc<str>,
+    pub file: Arc<str>,
     /// Its number in its file, from 1.
-    pub(crate) number: u64,
-    pub(crate) format: Format,
-    pub(crate) record: Result<Record>,
+    pub number: u64,
+    /// The format that it is in.
+    pub format: Format,
+    /// The record itself.
+    pub record: Result<Record>,
 }
 
-pub(crate) struct Reader {
+/// Yields an [`Entry`] for each record of an input, as [`read_file`](super::read_file) describes.
+pub struct Reader {
     options: ReadOptions,
     current: Option<FileReader>,
     /// The files of folders and zip files that are still to be read, the next one last.
@@ -34,18 +40,24 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
-    pub(crate) fn open(path: &Path, options: ReadOptions) -> Result<Self> {
-        let origin = Origin::of_file(path);
+    /// Reads a file, a folder, or a gzip or zip file.
+    pub fn open(path: impl AsRef<Path>, options: ReadOptions) -> Result<Self> {
+        let origin = Origin::of_file(path.as_ref());
         Ok(Self::new(origin.open(options).at(&origin.name)?, origin, options))
     }
 
-    /// `name` stands for the stream in messages.
-    pub(crate) fn of_stream(bytes: Bytes, name: &str, options: ReadOptions) -> Result<Self> {
+    /// Reads a stream, for which `name` stands in messages.
+    pub fn of_stream(
+        bytes: impl Read + Send + 'static,
+        name: &str,
+        options: ReadOptions,
+    ) -> Result<Self> {
         let origin = Origin::named(name);
-        Ok(Self::new(origin.unpack(bytes, options).at(name)?, origin, options))
+        Ok(Self::new(origin.unpack(Box::new(bytes), options).at(name)?, origin, options))
     }
 
-    pub(crate) fn of_text(text: &str, options: ReadOptions) -> Self {
+    /// Reads a text.
+    pub fn of_text(text: &str, options: ReadOptions) -> Self {
         let lines = Lines::new(Box::new(Cursor::new(text.to_owned())), None);
         Self::new(Content::Text(lines, None), Origin::default(), options)
     }
@@ -57,7 +69,7 @@ impl Reader {
     }
 
     /// Whether `text` looks like a record, good or bad, rather than the name of a missing file.
-    pub(crate) fn recognises(text: &str) -> bool {
+    pub fn recognises(text: &str) -> bool {
         text.lines().any(text::starts_record)
     }
 
@@ -96,6 +108,12 @@ impl Reader {
             ready: VecDeque::new(),
             given: 0,
         });
+    }
+}
+
+impl fmt::Debug for Reader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("options", &self.options).finish_non_exhaustive()
     }
 }
 
@@ -160,7 +178,8 @@ impl FileReader {
         self.given += 1;
         let Entry { number, format, .. } = *self.ready.front()?;
         if number > self.given {
-            let cause = error!("{}game {}: it cannot be read", self.prefix, self.given);
+            let cause =
+                error!("it cannot be read").at(format_args!("{}game {}", self.prefix, self.given));
             return Some(Entry {
                 file: self.name.clone(),
                 number: self.given,
@@ -181,7 +200,7 @@ impl FileReader {
         if let Some(record) = next.unwrap_or_else(|fatal| Some(Err(fatal))) {
             self.count += 1;
             let number = self.count;
-            let place = std::fmt::from_fn(|f| match line {
+            let place = fmt::from_fn(|f| match line {
                 Some(line) => write!(f, "line {line}, game {number}"),
                 None => write!(f, "game {number}"),
             });
@@ -205,29 +224,31 @@ impl FileReader {
         }
     }
 
+    fn placed(&self, cause: Error) -> Error {
+        if self.name.is_empty() { cause } else { cause.at(&self.name) }
+    }
+
     /// Says once what is wrong with a file that has no good record.
     fn sum_up(&mut self, format: Format) {
         let (count, first) = (self.count, self.ready.front().and_then(|e| e.record.clone().err()));
         let (prose, lines) =
             (self.warnings().passed_over.clone(), self.warnings().lines_passed_over);
         let cause: Error = match (self.seems.take(), prose, first) {
-            (Some(seems), ..) if count + lines > 0 => error!("{}{seems}", self.prefix),
+            (Some(seems), ..) if count + lines > 0 => self.placed(Error::new(seems)),
             (_, Some((_, text)), None) if numbers::count(&text) > 0 => {
-                error!("{}{}", self.prefix, numbers::AMBIGUOUS)
+                self.placed(Error::new(numbers::AMBIGUOUS))
             }
             (_, Some((line, text)), None) => error!(
-                "{}line {line}: {} is not a game or a position{}",
-                self.prefix,
+                "{} is not a game or a position{}",
                 excerpt(&text),
                 self.source.expectation(&text)
-            ),
+            )
+            .at(format_args!("{}line {line}", self.prefix)),
             (_, _, Some(first)) if lines > 5 + count => {
-                error!(
-                    "{first}; the file seems to be prose or code, and has no game that can be read"
-                )
+                first.adding("the file seems to be prose or code, and has no game that can be read")
             }
             (_, _, Some(first)) if count > 3 => {
-                error!("{first}; none of the file's {count} records can be read")
+                first.adding(format_args!("none of the file's {count} records can be read"))
             }
             _ => return,
         };

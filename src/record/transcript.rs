@@ -12,7 +12,7 @@ use super::notation::{any_move, board_symbol, board_symbols, position_or, run_to
 use super::verdict::{Counts, counts};
 use super::{Record, Verdict};
 use crate::error::{Error, Result, bail, error, excerpt};
-use crate::rules::{Color, Game, Move, Position};
+use crate::rules::{Color, Discs, Game, Move, Position};
 
 #[derive(Clone, Copy)]
 enum Token<'a> {
@@ -123,7 +123,7 @@ fn add_answer(record: &mut Record, played: Move, score: i32) -> Result<()> {
     {
         bail!("the answer {played}:{score:+} is illegal: {cause}");
     }
-    record.answers.push((played, score));
+    record.answers.push((played, Discs::new(score)));
     Ok(())
 }
 
@@ -170,7 +170,7 @@ pub(super) fn write(record: &Record) -> String {
 /// The last position with its answers, as a line of OBF.
 pub(super) fn write_problem(record: &Record) -> String {
     let answers = record.answers.iter().map(|&(played, score)| {
-        format!(" {}:{score:+};", run_together(&[played]).to_uppercase().replace("PA", "PS"))
+        format!(" {}:{score};", run_together(&[played]).to_uppercase().replace("PA", "PS"))
     });
     format!("{};{}\n", record.game.position(), answers.collect::<String>())
 }

@@ -13,18 +13,40 @@ use crate::rules::{Color, Position, Scoring};
 
 /// A result as it was recorded, which need not be what the board shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
     /// Black's margin.
     Margin(f64),
-    /// Black's margin in a game that was resigned (`r`), lost on time (`t`) or agreed (`s`).
-    Stopped(f64, char),
+    /// Black's margin in a game that was not played to its end.
+    Stopped(f64, Ending),
     /// A win by an unknown margin.
     Winner(Color),
 }
 
+/// Why a game was not played to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The loser gave up, or forfeited.
+    Resignation,
+    /// The loser ran out of time.
+    Time,
+    /// The players agreed on the score.
+    Agreement,
+}
+
+impl Ending {
+    pub(super) const ALL: [Self; 3] = [Self::Resignation, Self::Time, Self::Agreement];
+
+    /// As GGF writes it.
+    pub(super) fn letter(self) -> char {
+        ['r', 't', 's'][self as usize]
+    }
+}
+
 impl Verdict {
     /// Black's margin; a bare winner counts as winning everything.
-    pub(crate) fn margin(self) -> f64 {
+    pub fn margin(self) -> f64 {
         match self {
             Self::Margin(margin) | Self::Stopped(margin, _) => margin,
             Self::Winner(color) => color.pick(64.0, -64.0),
@@ -54,8 +76,8 @@ impl Verdict {
         let signed = |margin: f64| winner.pick(margin, -margin);
         match (decimal(how), how.chars().next()) {
             (Some(margin), _) if margin.abs() < 127.0 => Self::of_difference(signed(margin), last),
-            (_, Some(reason @ ('r' | 't'))) => Some(Self::Stopped(signed(64.0), reason)),
-            (_, Some('f')) => Some(Self::Stopped(signed(64.0), 'r')),
+            (_, Some('r' | 'f')) => Some(Self::Stopped(signed(64.0), Ending::Resignation)),
+            (_, Some('t')) => Some(Self::Stopped(signed(64.0), Ending::Time)),
             _ => Some(Self::Winner(winner)),
         }
     }

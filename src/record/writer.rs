@@ -10,7 +10,8 @@ use crate::error::Result;
 /// Up to this many bytes of WTHOR's games wait in memory, and more in a temporary file.
 const SPOOL_IN_MEMORY: usize = 8 << 20;
 
-pub(crate) struct Writer<W> {
+/// Writes records in one format. The output is whole only after [`Self::finish`].
+pub struct Writer<W> {
     output: W,
     format: Format,
     /// WTHOR's header counts the games, so they have to wait for it.
@@ -20,7 +21,8 @@ pub(crate) struct Writer<W> {
 }
 
 impl<W: Write> Writer<W> {
-    pub(crate) fn new(mut output: W, format: Format) -> Result<Self> {
+    /// Starts the output.
+    pub fn new(mut output: W, format: Format) -> Result<Self> {
         if format == Format::Csv {
             output.write_all(table::HEADER.as_bytes())?;
         }
@@ -31,7 +33,7 @@ impl<W: Write> Writer<W> {
 
     /// Says that the output is stored at `path`, so that WTHOR's names can go beside it. Files of
     /// names that other games use are only added to, and only if `force` is given.
-    pub(crate) fn stored_at(mut self, path: &Path, force: bool) -> Result<Self> {
+    pub fn stored_at(mut self, path: &Path, force: bool) -> Result<Self> {
         if let Some((encoder, _)) = &mut self.database {
             encoder.names = wthor::NameFiles::beside(path, force)?;
         }
@@ -39,7 +41,7 @@ impl<W: Write> Writer<W> {
     }
 
     /// The outer error is the output's; the inner one says that the format cannot hold this game.
-    pub(crate) fn write(&mut self, record: &Record) -> Result<Result<()>> {
+    pub fn write(&mut self, record: &Record) -> Result<Result<()>> {
         let mut lost = losses::of(record, self.format);
         let encoded = match (&mut self.database, self.format) {
             (Some((encoder, _)), _) => {
@@ -68,7 +70,7 @@ impl<W: Write> Writer<W> {
     }
 
     /// Ends the output, and returns the warnings.
-    pub(crate) fn finish(mut self) -> Result<Vec<String>> {
+    pub fn finish(mut self) -> Result<Vec<String>> {
         let count = |games: u64| format!("{games} game{}", if games == 1 { "" } else { "s" });
         let mut warnings: Vec<_> = self
             .losses
@@ -92,7 +94,7 @@ impl<W: Write> Writer<W> {
 
 impl Format {
     /// What would be missing from `record` if it were written in this format.
-    pub(crate) fn losses(self, record: &Record) -> Vec<&'static str> {
+    pub fn losses(self, record: &Record) -> Vec<&'static str> {
         losses::of(record, self)
     }
 }

@@ -90,6 +90,7 @@ impl Board {
     }
 
     /// Plays at random until `empties` squares are left or the game ends.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "`train` uses it"))]
     pub(crate) fn random_walk(mut self, empties: u32, rng: &mut fastrand::Rng) -> Self {
         while self.empties() > empties && !self.is_over() {
             self = self

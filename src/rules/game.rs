@@ -58,7 +58,7 @@ impl Game {
     }
 
     /// Passes if the side to move has to, and tells whether it did.
-    pub(crate) fn pass_if_forced(&mut self) -> bool {
+    pub fn pass_if_forced(&mut self) -> bool {
         self.play(Move::Pass).is_ok()
     }
 
@@ -79,7 +79,7 @@ impl Game {
     }
 
     /// Each move with the position in which it was played.
-    pub(crate) fn turns(&self) -> impl Iterator<Item = (Position, Move)> + '_ {
+    pub fn turns(&self) -> impl Iterator<Item = (Position, Move)> + '_ {
         self.positions().zip(self.moves.iter().copied())
     }
 

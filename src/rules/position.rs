@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Not;
 
-use super::{Board, Move, Scoring, Square, Squares};
+use super::{Board, Discs, Move, Scoring, Square, Squares, Symmetry};
 
 /// A side. Black moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,10 +15,11 @@ pub enum Color {
 }
 
 impl Color {
-    pub(crate) const BOTH: [Self; 2] = [Self::Black, Self::White];
+    /// Black, then White: the order of every pair that has one value for each side.
+    pub const BOTH: [Self; 2] = [Self::Black, Self::White];
 
     /// `black` for Black and `white` for White.
-    pub(crate) fn pick<T>(self, black: T, white: T) -> T {
+    pub fn pick<T>(self, black: T, white: T) -> T {
         match self {
             Self::Black => black,
             Self::White => white,
@@ -26,7 +27,7 @@ impl Color {
     }
 
     /// The name with a capital, to begin a sentence.
-    pub(crate) fn title(self) -> &'static str {
+    pub fn title(self) -> &'static str {
         self.pick("Black", "White")
     }
 }
@@ -80,12 +81,32 @@ impl Position {
         Self { board: side.pick(board, board.passed()), side }
     }
 
+    /// The position with these discs of the mover, who is `side`, and of the opponent. Bit 0 is
+    /// a1, bit 7 is h1 and bit 63 is h8. None if a square is in both.
+    ///
+    /// ```
+    /// use outflank::{Color, Position};
+    ///
+    /// let [mover, opponent] = Position::START.bitboards();
+    /// assert_eq!(Position::from_bitboards(mover, opponent, Color::Black), Some(Position::START));
+    /// assert_eq!(Position::from_bitboards(1, 1, Color::Black), None);
+    /// ```
+    pub fn from_bitboards(mover: u64, opponent: u64, side: Color) -> Option<Self> {
+        (mover & opponent == 0).then_some(Self { board: Board { mover, opponent }, side })
+    }
+
+    /// The mover's discs and the opponent's.
+    pub fn bitboards(&self) -> [u64; 2] {
+        [self.board.mover, self.board.opponent]
+    }
+
     /// The side to move.
     pub fn side(&self) -> Color {
         self.side
     }
 
-    pub(crate) fn discs(&self, color: Color) -> u64 {
+    /// The bitboard of a side's discs.
+    pub fn discs(&self, color: Color) -> u64 {
         if color == self.side { self.board.mover } else { self.board.opponent }
     }
 
@@ -107,6 +128,11 @@ impl Position {
     /// The legal moves: squares, a lone pass, or nothing once the game is over.
     pub fn legal_moves(&self) -> impl Iterator<Item = Move> + use<> {
         self.board.legal_moves()
+    }
+
+    /// The bitboard of the squares on which the mover can play.
+    pub fn legal_squares(&self) -> u64 {
+        self.board.moves()
     }
 
     /// Whether neither side can move.
@@ -140,18 +166,35 @@ impl Position {
     }
 
     /// The same discs with the other side to move.
-    pub(crate) fn passed(&self) -> Self {
+    pub fn passed(&self) -> Self {
         Self { board: self.board.passed(), side: !self.side }
     }
 
+    /// The position turned or mirrored.
+    pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        Self { board: symmetry.board(self.board), ..*self }
+    }
+
+    /// The one of its eight forms that has the least [`bitboards`](Self::bitboards), and the
+    /// symmetry that leads to it.
+    pub fn canonical(&self) -> (Self, Symmetry) {
+        let (board, symmetry) = Symmetry::canonical(self.board);
+        (Self { board, ..*self }, symmetry)
+    }
+
     /// Black's margin, once the game is over.
-    pub fn result(&self, scoring: Scoring) -> Option<i32> {
+    pub fn margin(&self, scoring: Scoring) -> Option<Discs> {
         let margin = || scoring.margin(self.count(Color::Black), self.count(Color::White));
-        self.is_over().then(margin)
+        self.is_over().then(margin).map(Discs)
+    }
+
+    /// [`Self::margin`] as a plain number.
+    pub fn result(&self, scoring: Scoring) -> Option<i32> {
+        self.margin(scoring).map(Discs::get)
     }
 
     /// The result in words, once the game is over.
-    pub(crate) fn announcement(&self, scoring: Scoring) -> Option<String> {
+    pub fn announcement(&self, scoring: Scoring) -> Option<String> {
         let (margin, [black, white]) =
             (self.result(scoring)?, Color::BOTH.map(|color| self.count(color)));
         Some(match margin {
@@ -162,13 +205,13 @@ impl Position {
     }
 
     /// The 64 squares from a1, written with the symbols for Black, White and an empty square.
-    pub(crate) fn squares_text(&self, [black, white, empty]: [char; 3]) -> String {
+    pub fn squares_text(&self, [black, white, empty]: [char; 3]) -> String {
         let symbol = |square| self.disc(square).map_or(empty, |color| color.pick(black, white));
         Squares(!0).map(symbol).collect()
     }
 
     /// Eight labelled rows under the column letters.
-    pub(crate) fn diagram(&self) -> String {
+    pub fn diagram(&self) -> String {
         let mut text = String::from("  a b c d e f g h");
         for (index, symbol) in self.squares_text(['X', 'O', '.']).chars().enumerate() {
             if index % 8 == 0 {

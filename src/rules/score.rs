@@ -1,7 +1,7 @@
-//! How a finished game is counted, and the unit in which the search measures a position.
+//! How a finished game is counted, and the two units of a margin: whole discs and fractions.
 
 use std::fmt;
-use std::ops::{Neg, Sub};
+use std::ops::{Add, Neg, Sub};
 
 /// Who gets the squares that are empty when the game ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,11 +25,63 @@ impl Scoring {
         }
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// `japanese` or `european`.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Japanese => "japanese",
             Self::European => "european",
         }
+    }
+}
+
+/// A margin in whole discs: a count on a finished board, or a proof of one. It displays as `+6`.
+///
+/// ```
+/// use outflank::{Discs, Score};
+///
+/// let margin = Discs::new(10) - Discs::new(4);
+/// assert_eq!(margin.to_string(), "+6");
+/// assert_eq!(Score::nearest(5.7).whole(), margin);
+/// assert_eq!(margin.score().discs(), 6.0);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct Discs(pub(crate) i32);
+
+impl Discs {
+    /// A draw.
+    pub const ZERO: Self = Self(0);
+    /// The largest margin of a game.
+    pub const WIPE_OUT: Self = Self(64);
+
+    /// So many discs.
+    #[inline(always)]
+    pub const fn new(discs: i32) -> Self {
+        Self(discs)
+    }
+
+    /// The number of discs.
+    #[inline(always)]
+    pub const fn get(self) -> i32 {
+        self.0
+    }
+
+    /// 1 for a win, 0 for a draw and -1 for a loss.
+    #[inline(always)]
+    pub const fn signum(self) -> i32 {
+        self.0.signum()
+    }
+
+    /// The same margin in the finer unit, as far as a wipe-out.
+    #[inline(always)]
+    pub fn score(self) -> Score {
+        Score::from_discs(self.0)
+    }
+}
+
+impl fmt::Display for Discs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{:+}", self.0))
     }
 }
 
@@ -51,7 +103,7 @@ impl Score {
     }
 
     /// The nearest score to `discs`, up to just beyond the real ones.
-    pub(crate) fn nearest(discs: f64) -> Self {
+    pub fn nearest(discs: f64) -> Self {
         Self((discs.clamp(-65.0, 65.0) * f64::from(Self::DISC)).round() as i32)
     }
 
@@ -61,26 +113,49 @@ impl Score {
     }
 
     /// The nearest whole number of discs.
+    pub fn whole(self) -> Discs {
+        Discs(self.discs().round() as i32)
+    }
+
+    /// [`Self::whole`] as a plain number.
     pub fn rounded(self) -> i32 {
-        self.discs().round() as i32
+        self.whole().get()
     }
 }
 
-impl Neg for Score {
-    type Output = Self;
+/// Each unit adds to itself, and to nothing else.
+macro_rules! arithmetic {
+    ($unit:ty) => {
+        impl Neg for $unit {
+            type Output = Self;
 
-    fn neg(self) -> Self {
-        Self(-self.0)
-    }
+            #[inline(always)]
+            fn neg(self) -> Self {
+                Self(-self.0)
+            }
+        }
+
+        impl Add for $unit {
+            type Output = Self;
+
+            #[inline(always)]
+            fn add(self, other: Self) -> Self {
+                Self(self.0 + other.0)
+            }
+        }
+
+        impl Sub for $unit {
+            type Output = Self;
+
+            #[inline(always)]
+            fn sub(self, other: Self) -> Self {
+                Self(self.0 - other.0)
+            }
+        }
+    };
 }
-
-impl Sub for Score {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 - other.0)
-    }
-}
+arithmetic!(Discs);
+arithmetic!(Score);
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

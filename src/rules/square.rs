@@ -19,9 +19,15 @@ impl Square {
         if column < 8 && row < 8 { Some(Self(8 * row + column)) } else { None }
     }
 
+    /// The square with an [`index`](Self::index).
     #[inline(always)]
-    pub(crate) const fn from_index(index: u8) -> Option<Self> {
+    pub const fn from_index(index: u8) -> Option<Self> {
         if index < 64 { Some(Self(index)) } else { None }
+    }
+
+    /// All 64, from a1 to h8.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Squares(!0)
     }
 
     /// The lowest square of a set that is not empty.
@@ -31,7 +37,7 @@ impl Square {
     }
 
     /// The square with a letter (of either case) and a digit, such as `f` and `5`.
-    pub(crate) fn named(letter: char, digit: char) -> Option<Self> {
+    pub fn named(letter: char, digit: char) -> Option<Self> {
         let column = u8::try_from(letter.to_ascii_lowercase()).ok()?.checked_sub(b'a')?;
         Self::new(column, u8::try_from(digit).ok()?.checked_sub(b'1')?)
     }
@@ -53,12 +59,13 @@ impl Square {
     }
 
     /// The letter and the digit.
-    pub(crate) fn name(self) -> [char; 2] {
+    pub fn name(self) -> [char; 2] {
         [b'a' + self.column(), b'1' + self.row()].map(char::from)
     }
 
+    /// The bitboard of this square alone.
     #[inline(always)]
-    pub(crate) const fn bit(self) -> u64 {
+    pub const fn bit(self) -> u64 {
         1 << self.index()
     }
 }

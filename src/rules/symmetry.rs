@@ -2,21 +2,40 @@
 
 use super::{Board, Move, Square};
 
-/// Bit 0 mirrors left and right, bit 1 top and bottom, and then bit 2 swaps rows with columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Symmetry(u8);
+/// One of the eight ways to turn and mirror the board.
+///
+/// In its number, bit 0 mirrors left and right, bit 1 top and bottom, and then bit 2 swaps rows
+/// with columns.
+///
+/// ```
+/// use outflank::{Game, Move};
+///
+/// let [one, other] = ["f5d6", "c4e3"].map(|moves| moves.parse::<Game>().unwrap().position());
+/// let (form, symmetry) = one.canonical();
+/// assert_eq!(form, other.canonical().0);
+/// assert_eq!(form.transformed(symmetry.inverse()), one);
+///
+/// let reply: Move = "c3".parse()?;
+/// assert_eq!(form.play(symmetry.play(reply))?, one.play(reply)?.transformed(symmetry));
+/// # Ok::<(), outflank::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Symmetry(u8);
 
 impl Symmetry {
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
+    /// All eight by their numbers, starting with the one that changes nothing.
+    pub fn all() -> impl Iterator<Item = Self> {
         (0..8).map(Self)
     }
 
+    /// The symmetry with this number, modulo 8.
     #[inline(always)]
-    pub(crate) fn numbered(number: u8) -> Self {
+    pub fn numbered(number: u8) -> Self {
         Self(number % 8)
     }
 
-    pub(crate) fn inverse(self) -> Self {
+    /// The symmetry that undoes this one.
+    pub fn inverse(self) -> Self {
         match self.0 {
             5 => Self(6),
             6 => Self(5),
@@ -48,11 +67,13 @@ impl Symmetry {
         Board { mover: self.bits(board.mover), opponent: self.bits(board.opponent) }
     }
 
-    pub(crate) fn square(self, square: Square) -> Square {
+    /// Where a square goes.
+    pub fn square(self, square: Square) -> Square {
         Square::first(self.bits(square.bit()))
     }
 
-    pub(crate) fn play(self, played: Move) -> Move {
+    /// What a move becomes.
+    pub fn play(self, played: Move) -> Move {
         played.square().map_or(Move::Pass, |square| self.square(square).into())
     }
 

@@ -36,6 +36,11 @@ impl Clock {
         Self { remaining, increment, moves_to_go: None }
     }
 
+    /// The same clock, if it is refilled after `moves` more moves.
+    pub fn refilled_after(self, moves: u32) -> Self {
+        Self { moves_to_go: Some(moves), ..self }
+    }
+
     pub(super) fn allowance(self, empties: u32) -> Allowance {
         let own_moves =
             f64::from(empties.div_ceil(2).min(self.moves_to_go.unwrap_or(u32::MAX)).max(1));

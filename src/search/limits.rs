@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::{Clock, Selectivity};
-use crate::rules::Score;
+use crate::rules::{Move, Score, Square};
 
 const BOLD: Selectivity = Selectivity::sigmas(1.2);
 const CAREFUL: Selectivity = Selectivity::sigmas(2.0);
@@ -79,6 +79,51 @@ impl Limits {
     /// Below 100, ends with a selective search to the last move, which is faster but no proof.
     pub fn confidence(self, percent: u8) -> Self {
         Self { endgame: Selectivity::with_confidence(percent), ..self }
+    }
+
+    /// Prunes at this nominal confidence in searches that stop short of the end; 100 prunes nothing.
+    pub fn midgame_confidence(self, percent: u8) -> Self {
+        Self { midgame: Some(Selectivity::with_confidence(percent)), ..self }
+    }
+
+    /// Chooses among these moves only, if any of them is legal.
+    pub fn among(self, moves: impl IntoIterator<Item = Move>) -> Self {
+        let squares = moves.into_iter().filter_map(Move::square).map(Square::bit);
+        Self { among: squares.fold(0, |all, square| all | square), ..self }
+    }
+
+    /// Only bounds the scores at or beyond `lower` and `upper`. An end at 64 discs is open, and
+    /// a window is never empty.
+    pub fn window(self, lower: Score, upper: Score) -> Self {
+        let most = Score::from_discs(64);
+        let lower = if lower <= -most { -Score::INFINITE } else { lower.min(most - Score(1)) };
+        let upper = if upper >= most { Score::INFINITE } else { upper.max(Score(1) - most) };
+        Self { window: (lower, upper.max(lower + Score(1))), ..self }
+    }
+
+    /// What [`Self::depth`] has set.
+    pub fn max_depth(&self) -> Option<u32> {
+        self.depth
+    }
+
+    /// What [`Self::nodes`] has set.
+    pub fn max_nodes(&self) -> Option<u64> {
+        self.nodes
+    }
+
+    /// What [`Self::time`] has set.
+    pub fn max_time(&self) -> Option<Duration> {
+        self.time
+    }
+
+    /// What [`Self::lines`] has set.
+    pub fn max_lines(&self) -> usize {
+        self.lines
+    }
+
+    /// The confidence that a search to the end of the game reports, if nothing cuts it short.
+    pub fn max_confidence(&self) -> u8 {
+        self.endgame.confidence()
     }
 
     /// Only tells a win, a draw and a loss apart: other scores than 0 are bounds.

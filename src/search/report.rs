@@ -1,5 +1,6 @@
 //! What a search has found.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::rules::{Move, Score};
@@ -56,6 +57,12 @@ impl Report {
     /// The best line's score, for the side to move.
     pub fn score(&self) -> Score {
         self.lines.first().map_or(Score::default(), |line| line.score)
+    }
+
+    /// While a pass to the end of the game is under way: its confidence, and where it has found
+    /// the score to lie so far. The lines are still those of the pass before.
+    pub fn pending(&self) -> Option<(u8, RangeInclusive<Score>)> {
+        self.pending.map(|(confidence, lower, upper)| (confidence, lower..=upper))
     }
 
     /// Whether the scores, or their bounds, are proven.

@@ -1,6 +1,6 @@
 //! Iterative deepening: ever deeper passes, then ever more careful ones to the end of the game.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::node::{Best, Kind, Node, SCORE_STEP};
 use super::worker::{Aborted, Worker};
@@ -8,6 +8,7 @@ use super::{Bound, Limits, Line, Report, Selectivity, split};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
 use crate::eval::ordering::NETWORK_FROM;
+use crate::platform::Instant;
 use crate::rules::{Board, Move, Score, Square};
 use crate::sync::locked;
 

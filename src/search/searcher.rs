@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::root::Deepening;
 use super::split::Offers;
@@ -10,15 +10,14 @@ use super::table::{Knowledge, Table};
 use super::worker::{Local, Shared, Worker};
 use super::{Bound, Limits, Line, Report, Selectivity, Stop};
 use crate::cpu::{AnyKernel, Kernel, enter, with_kernel};
-use crate::error::{Result, bail, error};
+use crate::error::{Result, bail};
 use crate::eval::{Features, Weights};
+use crate::platform::{self, Instant, ThreadPool};
 use crate::rules::{Board, Move, Score, Square};
 use crate::sync::OnPanic;
 
 pub(crate) const MAX_THREADS: usize = 1024;
 pub(crate) const MAX_HASH_MB: usize = 1 << 20;
-/// Each level of the tree holds a list of moves, and helping below a split nests several trees.
-const STACK_BYTES: usize = 8 << 20;
 
 /// What a [`Searcher`] is made from.
 #[derive(Clone)]
@@ -36,9 +35,8 @@ impl Setup {
         Self { threads: 1, hash_bytes: self.hash_bytes / 32, ..self.clone() }
     }
 
-    pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
-        builder.build().map_err(|cause| error!("cannot start {threads} threads: {cause}"))
+    pub(crate) fn pool(threads: usize) -> Result<ThreadPool> {
+        platform::pool(threads)
     }
 }
 
@@ -48,7 +46,7 @@ pub(crate) struct Searcher {
     table: Table,
     /// One for the calling thread, then one for each helper.
     locals: Vec<Local>,
-    helpers: Option<rayon::ThreadPool>,
+    helpers: Option<ThreadPool>,
 }
 
 /// Sends the helpers home, also when the search unwinds.

@@ -15,6 +15,7 @@ use super::order::Candidate;
 use super::worker::{Aborted, Padded, Worker};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
+use crate::platform;
 use crate::rules::Score;
 use crate::sync::locked;
 
@@ -100,8 +101,8 @@ fn idle(rounds: &mut u32) {
     *rounds += 1;
     match *rounds {
         ..32 => (0..32).for_each(|_| std::hint::spin_loop()),
-        32..256 => std::thread::yield_now(),
-        _ => std::thread::sleep(Duration::from_micros(u64::from(*rounds - 255).min(20) * 50)),
+        32..256 => platform::yield_now(),
+        _ => platform::sleep(Duration::from_micros(u64::from(*rounds - 255).min(20) * 50)),
     }
 }
 

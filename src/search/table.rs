@@ -11,8 +11,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Selectivity;
 use crate::cpu::Kernel;
-use crate::cpu::pages::Pages;
 use crate::error::{Result, error};
+use crate::platform::Pages;
 use crate::rules::{Board, Score, Square};
 
 /// What is known of a board.
@@ -120,8 +120,10 @@ unsafe impl Sync for Table {}
 impl Table {
     pub(super) fn new(bytes: usize) -> Result<Self> {
         let len = (bytes / size_of::<Bucket>()).max(1);
-        let mut memory = Pages::zeroed(len * size_of::<Bucket>())
-            .map_err(|cause| error!("cannot get {} MB for the hash table: {cause}", bytes >> 20))?;
+        let mut memory = Pages::zeroed(len * size_of::<Bucket>()).map_err(|cause| {
+            error!(Resources: "cannot get {} MB for the hash table: {cause}", bytes >> 20)
+                .with_source(cause)
+        })?;
         Ok(Self {
             buckets: memory.bytes_mut().as_mut_ptr().cast(),
             capacity: len,

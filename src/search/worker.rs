@@ -3,7 +3,6 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 use super::Stop;
 use super::endgame::{Cache, Solver};
@@ -13,6 +12,7 @@ use super::split::{Offers, Split};
 use super::table::Table;
 use crate::cpu::Kernel;
 use crate::eval::Weights;
+use crate::platform::Instant;
 use crate::rules::stability::EDGES;
 
 /// The search was stopped, or a cutoff above made it pointless. As an error it cannot be stored.

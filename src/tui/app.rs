@@ -3,20 +3,22 @@
 use std::time::{Duration, Instant};
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use outflank::review::Judgement;
+use outflank::{Move, Position, Report, Square};
 
-use super::Sitting;
+use super::Session;
 use super::phrases::pass_notice;
 use super::thinker::{Answer, Task, Thinker};
-use crate::analysis::review::Judgement;
-use crate::rules::{Move, Position, Square};
-use crate::search::Report;
 
 const FLIP_TIME: Duration = Duration::from_millis(260);
 /// The computer waits this long after a move, so that the eye can follow.
 const PAUSE: Duration = Duration::from_millis(450);
 
+/// Where the cursor starts if there is no move.
+const D3: Square = Square::new(3, 2).unwrap();
+
 pub(super) struct App {
-    pub(super) sitting: Sitting,
+    pub(super) session: Session,
     thinker: Thinker,
     pub(super) cursor: Square,
     /// The column of a move that is being typed.
@@ -36,18 +38,14 @@ pub(super) struct App {
 }
 
 impl App {
-    pub(super) fn new(sitting: Sitting, thinker: Thinker) -> Self {
-        let cursor = sitting
-            .position()
-            .legal_moves()
-            .find_map(Move::square)
-            .unwrap_or(Square::first(1 << 19));
-        let message = match sitting.game().moves().last() {
-            Some(Move::Pass) => pass_notice(!sitting.position().side()),
+    pub(super) fn new(session: Session, thinker: Thinker) -> Self {
+        let cursor = session.position().legal_moves().find_map(Move::square).unwrap_or(D3);
+        let message = match session.game().moves().last() {
+            Some(Move::Pass) => pass_notice(!session.position().side()),
             _ => String::new(),
         };
         Self {
-            sitting,
+            session,
             thinker,
             cursor,
             typed: None,
@@ -65,15 +63,15 @@ impl App {
 
     /// How many moves of the game the board shows.
     pub(super) fn shown_plies(&self) -> usize {
-        self.viewed.unwrap_or(self.sitting.game().moves().len())
+        self.viewed.unwrap_or(self.session.game().moves().len())
     }
 
     pub(super) fn shown(&self) -> Position {
-        self.sitting.game().positions().nth(self.shown_plies()).unwrap_or(self.sitting.position())
+        self.session.game().positions().nth(self.shown_plies()).unwrap_or(self.session.position())
     }
 
     pub(super) fn last_square(&self) -> Option<Square> {
-        self.sitting.game().moves()[..self.shown_plies()]
+        self.session.game().moves()[..self.shown_plies()]
             .iter()
             .rev()
             .find_map(|played| played.square())
@@ -99,45 +97,45 @@ impl App {
     }
 
     pub(super) fn is_human_turn(&self) -> bool {
-        !self.sitting.is_over() && !self.sitting.computer_to_move()
+        !self.session.is_over() && !self.session.computer_to_move()
     }
 
     /// Looks at the clock, and gives the engine its task and takes its answers.
     pub(super) fn tick(&mut self) {
-        self.sitting.check_flag();
-        let reviewed = self.review.len() == self.sitting.game().moves().len();
-        let task = match self.sitting.is_over() {
-            true if !reviewed => Some(Task::Review(self.sitting.game().clone())),
-            false if self.sitting.computer_to_move() && !self.paused => {
-                Some(Task::Move(self.sitting.position()))
+        self.session.check_flag();
+        let reviewed = self.review.len() == self.session.game().moves().len();
+        let task = match self.session.is_over() {
+            true if !reviewed => Some(Task::Review(self.session.game().clone())),
+            false if self.session.computer_to_move() && !self.paused => {
+                Some(Task::Move(self.session.position()))
             }
             _ => self.wants_hints.then(|| Task::Hints(self.shown())),
         };
         // On a clock, the pause would cost the computer its time.
-        let lingering = self.sitting.plan.time.is_none()
+        let lingering = self.session.plan.time.is_none()
             && self.flipping.is_some_and(|(_, since)| since.elapsed() < PAUSE);
         let waits = lingering && matches!(task, Some(Task::Move(_)));
-        self.thinker.pursue(task, self.sitting.engine_clock());
+        self.thinker.pursue(task, self.session.engine_clock());
         while !waits && let Some(answer) = self.thinker.answer() {
             match answer {
                 Answer::Move(played) => self.play(played),
                 Answer::Hints(report) => self.hints = Some((self.shown(), report)),
-                Answer::Judgement(ply, judged) => {
-                    self.review.extend((ply == self.review.len()).then_some(judged))
+                Answer::Judgement(judged) => {
+                    self.review.extend((judged.ply == self.review.len()).then_some(judged))
                 }
             }
         }
     }
 
     fn play(&mut self, played: Move) {
-        let before = self.sitting.position();
-        match self.sitting.play(played) {
+        let before = self.session.position();
+        match self.session.play(played) {
             Ok(passer) => {
                 self.flipping = Some((before, Instant::now()));
                 // The computer's reply must not wipe out the news that a person had to pass.
                 if passer.is_some()
-                    || self.sitting.is_human(before.side())
-                    || self.sitting.is_over()
+                    || self.session.is_human(before.side())
+                    || self.session.is_over()
                 {
                     self.message = passer.map(pass_notice).unwrap_or_default();
                 }
@@ -149,8 +147,8 @@ impl App {
 
     pub(super) fn choose(&mut self, square: Square) {
         (self.cursor, self.typed) = (square, None);
-        if self.sitting.computer_to_move() {
-            self.message = format!("It is {}'s turn.", self.sitting.position().side().title());
+        if self.session.computer_to_move() {
+            self.message = format!("It is {}'s turn.", self.session.position().side().title());
         } else {
             self.play(square.into());
         }
@@ -167,7 +165,7 @@ impl App {
 
     fn step(&mut self, plies: isize) {
         self.viewed = Some(
-            self.shown_plies().saturating_add_signed(plies).min(self.sitting.game().moves().len()),
+            self.shown_plies().saturating_add_signed(plies).min(self.session.game().moves().len()),
         );
         self.message.clear();
     }
@@ -196,8 +194,8 @@ impl App {
             .code
             .as_char()
             .map_or(key.code, |letter| KeyCode::Char(letter.to_ascii_lowercase()));
-        let (typed, over) = (self.typed.take(), self.sitting.is_over());
-        let watching = self.sitting.is_only_watched();
+        let (typed, over) = (self.typed.take(), self.session.is_over());
+        let watching = self.session.is_only_watched();
         match code {
             KeyCode::Char('q') => self.wants_to_quit = true,
             KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
@@ -217,18 +215,20 @@ impl App {
             }
             KeyCode::Char('i') => self.wants_hints = !self.wants_hints,
             KeyCode::Char('u') => {
-                let undone = self.sitting.undo();
+                let undone = self.session.undo();
                 self.restart(undone, "There is nothing to undo.");
                 self.paused = watching;
             }
             KeyCode::Char('r') => {
-                let redone = self.sitting.redo();
+                let redone = self.session.redo();
                 self.restart(redone, "There is nothing to redo.");
             }
             KeyCode::Char('n') => {
-                let may_start = over || self.sitting.plan.games == 1;
-                let started = may_start && self.sitting.next_game().is_ok();
-                self.restart(started, "Finish this game of the match first.");
+                let may_start = over || self.session.plan.games == 1;
+                if may_start {
+                    self.session.next_game();
+                }
+                self.restart(may_start, "Finish this game of the match first.");
             }
             KeyCode::Char('m') if over => self.next_mistake(),
             KeyCode::Left | KeyCode::Up if over => self.step(-1),
@@ -252,10 +252,10 @@ impl App {
 
     fn last_own_square(&self) -> Option<Square> {
         let own = self
-            .sitting
+            .session
             .game()
             .turns()
-            .filter(|(position, _)| self.sitting.is_human(position.side()));
+            .filter(|(position, _)| self.session.is_human(position.side()));
         own.filter_map(|(_, played)| played.square()).last()
     }
 }

@@ -1,13 +1,12 @@
-//! Keeps the games of a sitting in a file, and never writes over one that holds anything else.
+//! Keeps the games of a session in a file, and never writes over one that holds anything else.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use outflank::record::{self, Format, Record, Writer};
+
 use crate::error::{At, Result, bail};
-use crate::files::{Destination, Signature, stream};
-use crate::player::data_folder;
-use crate::record::{self, Format, Record, Writer};
-use crate::saving;
+use crate::files::{Destination, Signature, data_folder, stream};
 
 /// In the data folder: names the file that was saved last.
 const POINTER: &str = "last-game";
@@ -68,7 +67,7 @@ impl Archive {
             )
             .keep_if(
                 occupied
-                    && (!saving::survives_saving(&path)
+                    && (!record::survives_saving(&path)
                         || earlier.iter().chain(opened).any(has_result)),
                 "saving would lose its comments, variations, tags or result",
             )
@@ -92,7 +91,7 @@ impl Archive {
 
     pub(super) fn save(&mut self, records: &[Record]) -> Result<()> {
         // With every move taken back, its annotations would have no move to hang on.
-        let is_rewound = |last: &Record| last.annotated.is_some() && last.game.moves().is_empty();
+        let is_rewound = |last: &Record| last.is_annotated() && last.game.moves().is_empty();
         if records.last().is_some_and(is_rewound) && self.path.is_file() && self.announced {
             return Ok(());
         }

@@ -1,12 +1,12 @@
 //! Draws the board as large as the window allows, and finds the square under the mouse.
 
+use outflank::{Color, Move, Square};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position as Point, Rect};
 use ratatui::style::Style;
 
 use super::app::App;
 use super::look::{AMBER, CURSOR, DISCS, FELT, FRAME, GOLD, Look, PALE, RED, Rgb};
-use crate::rules::{Color, Move, Square, Squares};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Geometry {
@@ -40,14 +40,14 @@ impl Geometry {
     }
 
     pub(super) fn square_at(self, point: Point) -> Option<Square> {
-        Squares(!0).find(|&square| self.rect(square).contains(point))
+        Square::all().find(|&square| self.rect(square).contains(point))
     }
 }
 
 pub(super) fn draw(buffer: &mut Buffer, geometry: Geometry, app: &App, look: Look) {
     let Geometry { area, cell } = geometry;
     buffer.set_style(area, look.on(PALE, FRAME));
-    for square in Squares(!0) {
+    for square in Square::all() {
         let (rect, [letter, digit]) = (geometry.rect(square), square.name());
         let chosen = app.typed == Some(letter);
         let label = if chosen { look.ink(GOLD).bold().underlined() } else { Style::new() };
@@ -106,7 +106,7 @@ fn draw_square(buffer: &mut Buffer, rect: Rect, square: Square, app: &App, look:
         }
     } else if let Some((text, ink)) = value(app, square) {
         write(buffer, &text, look.ink(ink).bold());
-    } else if app.is_human_turn() && position.board.moves() & square.bit() != 0 {
+    } else if app.is_human_turn() && position.legal_squares() & square.bit() != 0 {
         write(buffer, look.pick("•", "*"), look.ink(DISCS[position.side() as usize]));
     } else if !look.colored {
         write(buffer, ".", Style::new());
@@ -138,7 +138,7 @@ fn value(app: &App, square: Square) -> Option<(String, Rgb)> {
     };
     let line = report.lines.iter().find(|line| line.moves.first() == Some(&square.into()))?;
     Some((
-        format!("{:+}{}", line.score.rounded(), if line.from_book { "b" } else { "" }),
+        format!("{}{}", line.score.whole(), if line.from_book { "b" } else { "" }),
         if line.score == report.score() { GOLD } else { DISCS[1] },
     ))
 }

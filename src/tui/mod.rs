@@ -1,6 +1,6 @@
-//! The game in the terminal: one more client of the [`crate::player::Player`].
+//! The game in the terminal: one more client of the [`outflank::Player`].
 //!
-//! A [`Sitting`] holds the games and saves them. [`app`] and [`plain`] are its two faces.
+//! A [`Session`] holds the games and saves them. [`app`] and [`plain`] are its two faces.
 
 mod app;
 mod archive;
@@ -11,7 +11,7 @@ mod phrases;
 mod plain;
 mod plan;
 mod screen;
-mod sitting;
+mod session;
 mod thinker;
 
 pub(crate) use archive::Archive;
@@ -19,4 +19,4 @@ pub(crate) use look::Look;
 pub(crate) use plain::play_in_lines;
 pub(crate) use plan::Plan;
 pub(crate) use screen::play_on_screen;
-pub(crate) use sitting::Sitting;
+pub(crate) use session::Session;

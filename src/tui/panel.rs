@@ -1,5 +1,7 @@
 //! Everything beside and below the board: players, moves, the graph, messages and help.
 
+use outflank::Color;
+use outflank::review::Judgement;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Style, Stylize};
@@ -9,8 +11,6 @@ use ratatui::widgets::{Clear, Paragraph, Widget, Wrap};
 use super::app::App;
 use super::look::{DISCS, FELT, FRAME, GOLD, Look, RED};
 use super::phrases::clock_text;
-use crate::analysis::review::Judgement;
-use crate::rules::Color;
 
 const HELP: &str = "
   f5           type a move
@@ -29,7 +29,7 @@ const HELP: &str = "
 
 pub(super) fn draw(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
     let graph_rows =
-        if app.sitting.is_over() && area.height >= 16 { area.height / 4 / 2 * 2 + 1 } else { 0 };
+        if app.session.is_over() && area.height >= 16 { area.height / 4 / 2 * 2 + 1 } else { 0 };
     let rows = [
         Constraint::Length(3),
         Constraint::Length(2),
@@ -52,9 +52,9 @@ pub(super) fn draw(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
 }
 
 fn player(app: &App, color: Color, width: u16, look: Look) -> Line<'static> {
-    let to_move = !app.sitting.is_over() && app.shown().side() == color;
+    let to_move = !app.session.is_over() && app.shown().side() == color;
     let clock = app
-        .sitting
+        .session
         .time_left(color)
         .map(|left| format!(" {:>5}", clock_text(left)))
         .unwrap_or_default();
@@ -66,16 +66,16 @@ fn player(app: &App, color: Color, width: u16, look: Look) -> Line<'static> {
             format!(" {disc} {:>2} ", app.shown().count(color)),
             look.on(DISCS[color as usize], FELT[0]).bold(),
         ),
-        format!(" {:<room$.room$}{clock}", app.sitting.name(color)).into(),
+        format!(" {:<room$.room$}{clock}", app.session.name(color)).into(),
     ])
 }
 
 fn state(app: &App) -> String {
     let side = app.shown().side().title();
-    match (app.sitting.result(), app.typed) {
+    match (app.session.result(), app.typed) {
         (Some(result), _) => result,
         (None, _) if app.paused => "Paused: space goes on.".into(),
-        (None, _) if app.sitting.computer_to_move() => format!("{side} is thinking..."),
+        (None, _) if app.session.computer_to_move() => format!("{side} is thinking..."),
         (None, Some(letter)) => format!("{side} to move: {letter}_"),
         (None, None) => format!("{side} to move."),
     }
@@ -84,7 +84,7 @@ fn state(app: &App) -> String {
 /// Black's and White's moves side by side, in as many columns as fit, scrolled to the one shown.
 fn draw_moves(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
     const WIDTH: u16 = 15;
-    let (game, shown) = (app.sitting.game(), app.shown_plies());
+    let (game, shown) = (app.session.game(), app.shown_plies());
     let offset = usize::from(game.start().side() == Color::White);
     let (rows, columns) = (usize::from(area.height), usize::from(area.width / WIDTH));
     let first = (shown + offset).div_ceil(2).saturating_sub(rows * columns);
@@ -108,7 +108,7 @@ fn draw_moves(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
 
 /// Black's lead rises from the middle and White's hangs from it; costly moves are red.
 fn draw_graph(buffer: &mut Buffer, area: Rect, app: &App, look: Look) {
-    let plies = app.sitting.game().moves().len().max(1);
+    let plies = app.session.game().moves().len().max(1);
     let for_black =
         |judged: &Judgement| judged.position.side().pick(judged.score, -judged.score).discs();
     let top = app.review.iter().map(|judged| for_black(judged).abs()).fold(8.0, f64::max);
@@ -172,19 +172,19 @@ pub(super) fn draw_footer(buffer: &mut Buffer, area: Rect, app: &App, look: Look
             judged.score.discs()
         )
     };
-    let message = match (&app.sitting.save_fault, app.judgement()) {
+    let message = match (&app.session.save_fault, app.judgement()) {
         (Some(fault), _) => Line::styled(fault.clone(), look.ink(RED).bold()),
         (None, Some(judged)) if app.message.is_empty() => remark(judged).into(),
         _ => Line::from(app.message.clone()).bold(),
     };
-    let keys = if app.sitting.is_over() {
+    let keys = if app.session.is_over() {
         "arrows step   m costly move   n next game   u undo   ? keys   q quit"
     } else {
         "type f5, click, or arrows and Enter   i hints   u undo   ? keys   q quit"
     };
     Paragraph::new(vec![
         message,
-        app.sitting.match_score().unwrap_or_default().into(),
+        app.session.match_score().unwrap_or_default().into(),
         Line::from(keys).dim(),
     ])
     .render(area, buffer);

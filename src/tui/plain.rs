@@ -2,14 +2,12 @@
 
 use std::io::Write;
 
-use super::Sitting;
+use outflank::{Color, Move, Player, Stop};
+
+use super::Session;
 use super::phrases::{clock_text, pass_notice};
 use crate::error::Result;
-use crate::player::Player;
 use crate::protocol::LineReader;
-use crate::record::notation::spaced;
-use crate::rules::{Color, Move};
-use crate::search::Stop;
 
 const HELP: &str = "Type a move such as f5, or: undo, redo, hint, board, new, help, quit.";
 
@@ -17,55 +15,58 @@ fn say(text: &str) -> Result<()> {
     Ok(writeln!(std::io::stdout(), "{text}")?)
 }
 
-pub(crate) fn play_in_lines(mut sitting: Sitting, mut player: Player) -> Result<()> {
+pub(crate) fn play_in_lines(mut session: Session, mut player: Player) -> Result<()> {
     say(HELP)?;
-    let game = sitting.game();
+    let game = session.game();
     if game.moves().last() == Some(&Move::Pass) {
         say(&pass_notice(!game.position().side()))?;
     }
     let mut input = LineReader::new(std::io::stdin());
     let mut changed = true;
     loop {
-        while sitting.computer_to_move() {
-            let report = player.choose(&sitting.position(), sitting.engine_clock(), &Stop::new());
-            changed |= play(&mut sitting, report.best_move().unwrap_or(Move::Pass))?;
+        while session.computer_to_move() {
+            let report = player.choose(&session.position(), session.engine_clock(), &Stop::new());
+            changed |= play(&mut session, report.best_move().unwrap_or(Move::Pass))?;
         }
         if std::mem::take(&mut changed) {
-            show(&sitting)?;
+            show(&session)?;
         }
-        if sitting.is_over() && sitting.match_goes_on() {
-            sitting.next_game()?;
+        if session.is_over() && session.match_goes_on() {
+            session.next_game();
             changed = true;
             continue;
         }
         let Some((line, _)) =
-            (!sitting.is_only_watched()).then(|| input.next()).transpose()?.flatten()
+            (!session.is_only_watched()).then(|| input.next()).transpose()?.flatten()
         else {
             break;
         };
         match line.trim().to_lowercase().as_str() {
             "quit" | "q" | "exit" => break,
-            word => changed = obey(word, &mut sitting, &mut player)?,
+            word => changed = obey(word, &mut session, &mut player)?,
         }
     }
-    Ok(std::io::stdout().write_all(sitting.farewell().as_bytes())?)
+    Ok(std::io::stdout().write_all(session.farewell().as_bytes())?)
 }
 
 /// Tells whether the board should be shown again.
-fn obey(word: &str, sitting: &mut Sitting, player: &mut Player) -> Result<bool> {
+fn obey(word: &str, session: &mut Session, player: &mut Player) -> Result<bool> {
     let refusal = match word {
         "" => return Ok(false),
         "board" => return Ok(true),
-        "new" => return sitting.next_game().map(|()| true),
-        "undo" | "u" if sitting.undo() => return Ok(true),
-        "redo" | "r" if sitting.redo() => return Ok(true),
+        "new" => {
+            session.next_game();
+            return Ok(true);
+        }
+        "undo" | "u" if session.undo() => return Ok(true),
+        "redo" | "r" if session.redo() => return Ok(true),
         "undo" | "u" => "There is nothing to undo.".into(),
         "redo" | "r" => "There is nothing to redo.".into(),
         "help" | "?" => HELP.into(),
         "hint" => {
             let report = player.hints(
-                &sitting.position(),
-                super::thinker::hint_limits(),
+                &session.position(),
+                &super::thinker::hint_limits(),
                 &Stop::new(),
                 |_| {},
             );
@@ -80,45 +81,45 @@ fn obey(word: &str, sitting: &mut Sitting, player: &mut Player) -> Result<bool> 
             format!("Hints: {}", values.collect::<Vec<_>>().join(", "))
         }
         _ => match word.parse() {
-            Ok(played) => return play(sitting, played),
+            Ok(played) => return play(session, played),
             Err(cause) => format!("Illegal input: {cause}. {HELP}"),
         },
     };
     say(&refusal).map(|()| false)
 }
 
-fn play(sitting: &mut Sitting, played: Move) -> Result<bool> {
-    let side = sitting.position().side();
-    if sitting.check_flag() {
+fn play(session: &mut Session, played: Move) -> Result<bool> {
+    let side = session.position().side();
+    if session.check_flag() {
         return Ok(true);
     }
-    match sitting.play(played) {
+    match session.play(played) {
         Err(cause) => say(&format!("Illegal move: {cause}.")).map(|()| false),
         Ok(passer) => {
             say(&format!("{} plays {played}.", side.title()))?;
             passer
                 .map(pass_notice)
                 .iter()
-                .chain(&sitting.save_fault)
+                .chain(&session.save_fault)
                 .try_for_each(|notice| say(notice))?;
             Ok(true)
         }
     }
 }
 
-fn show(sitting: &Sitting) -> Result<()> {
-    let position = sitting.position();
+fn show(session: &Session) -> Result<()> {
+    let position = session.position();
     let count = |color: Color| {
-        let clock = sitting
+        let clock = session
             .time_left(color)
             .map(|left| format!(" ({} left)", clock_text(left)))
             .unwrap_or_default();
         format!("{} ({}) {}{clock}", color.title(), color.pick('X', 'O'), position.count(color))
     };
     say(&format!("{}\n{}, {}.", position.diagram(), count(Color::Black), count(Color::White)))?;
-    let moves: Vec<_> = position.legal_moves().collect();
-    say(&sitting
+    let moves: Vec<_> = position.legal_moves().map(|played| played.to_string()).collect();
+    say(&session
         .result()
-        .unwrap_or_else(|| format!("{} to move: {}", position.side().title(), spaced(&moves))))?;
-    sitting.match_score().filter(|_| sitting.is_over()).iter().try_for_each(|score| say(score))
+        .unwrap_or_else(|| format!("{} to move: {}", position.side().title(), moves.join(" "))))?;
+    session.match_score().filter(|_| session.is_over()).iter().try_for_each(|score| say(score))
 }

@@ -1,8 +1,7 @@
 //! Who plays, and under what terms. It is saved with each game, so that `--resume` needs no options.
 
-use crate::arena::contestant::TimeControl;
-use crate::record::Record;
-use crate::rules::Color;
+use outflank::record::Record;
+use outflank::{Color, LEVELS, TimeControl};
 
 const MAGIC: &str = "outflank-play 1";
 
@@ -55,10 +54,7 @@ impl Plan {
         };
         Some(Self {
             humans: <[u8; 2]>::try_from(seats.as_bytes()).ok()?.map(|seat| seat == b'h'),
-            level: level
-                .parse()
-                .ok()
-                .filter(|level| (1..=crate::player::TOP_LEVEL).contains(level)),
+            level: level.parse().ok().filter(|level| LEVELS.contains(level)),
             time: time.parse().ok(),
             games: games.parse().ok().filter(|&games| games > 0)?,
             random_opening: random_opening.parse().ok()?,

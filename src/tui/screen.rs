@@ -7,16 +7,15 @@ use crossterm::event::{
     self, DisableMouseCapture, EnableMouseCapture, Event, KeyEventKind, MouseButton, MouseEventKind,
 };
 use crossterm::execute;
+use outflank::{Player, Stop};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::app::App;
 use super::board::{self, Geometry};
 use super::thinker::Thinker;
-use super::{Look, Sitting, panel};
+use super::{Look, Session, panel};
 use crate::error::Result;
-use crate::player::Player;
-use crate::search::Stop;
 
 const PANEL_WIDTHS: std::ops::RangeInclusive<u16> = 22..=46;
 const FOOTER_ROWS: u16 = 3;
@@ -31,12 +30,12 @@ impl Drop for Restore {
 }
 
 pub(crate) fn play_on_screen(
-    sitting: Sitting,
+    session: Session,
     player: Player,
     look: Look,
     stop: &Stop,
 ) -> Result<()> {
-    let mut app = App::new(sitting, Thinker::start(player)?);
+    let mut app = App::new(session, Thinker::start(player)?);
     // When the terminal hangs up, reading events spins and never returns. The game is saved.
     let signalled = stop.clone();
     std::thread::Builder::new().spawn(move || {
@@ -48,7 +47,7 @@ pub(crate) fn play_on_screen(
         std::process::exit(1);
     })?;
     let outcome = run(&mut app, look, stop);
-    stdout().write_all(app.sitting.farewell().as_bytes())?;
+    stdout().write_all(app.session.farewell().as_bytes())?;
     outcome
 }
 

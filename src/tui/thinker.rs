@@ -3,11 +3,10 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-use crate::analysis::review::Judgement;
+use outflank::review::{Judgement, Reviewer};
+use outflank::{Clock, Effort, Game, Limits, Move, Player, Position, Report, Stop};
+
 use crate::error::Result;
-use crate::player::{Effort, Player};
-use crate::rules::{Game, Move, Position};
-use crate::search::{Clock, Limits, Report, Stop};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Task {
@@ -19,8 +18,7 @@ pub(super) enum Task {
 pub(super) enum Answer {
     Move(Move),
     Hints(Report),
-    /// For the move with this index.
-    Judgement(usize, Judgement),
+    Judgement(Judgement),
 }
 
 /// Hints are as good as a second allows, whatever the level.
@@ -71,28 +69,15 @@ fn work(player: &mut Player, task: Task, clock: Option<Clock>, stop: &Stop, send
             player.choose(&position, clock, stop).best_move().unwrap_or(Move::Pass),
         )),
         Task::Hints(position) => {
-            drop(player.hints(&position, hint_limits(), stop, |report| {
+            drop(player.hints(&position, &hint_limits(), stop, |report| {
                 send(Answer::Hints(report.clone()))
             }))
         }
         Task::Review(game) => {
-            let effort = Effort { depth: Some(10), exact: 18, ..Effort::default() };
-            for (ply, (position, played)) in
-                game.turns().enumerate().take_while(|_| !stop.is_stopped())
-            {
-                let limits = effort.limits(position.empties(), None);
-                send(Answer::Judgement(
-                    ply,
-                    Judgement::of(
-                        &mut player.engine.searcher,
-                        None,
-                        position,
-                        played,
-                        &limits,
-                        stop,
-                    ),
-                ));
-            }
+            let reviewer = Reviewer::default().effort(Effort::at_depth(10)).exact(18);
+            reviewer.review(player.engine(), &game, stop, |judged| {
+                send(Answer::Judgement(judged.clone()))
+            });
         }
     }
 }

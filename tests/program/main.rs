@@ -6,6 +6,8 @@ mod archives;
 mod book;
 mod clients;
 mod command_line;
+mod first_release;
+mod library;
 mod long_jobs;
 #[cfg(unix)]
 mod matches;

@@ -7,13 +7,11 @@ use std::time::Instant;
 
 use parse::{Command, Search};
 
+use outflank::{Bound, Color, Limits, Move, Player, Report, Score, Stop};
+
+use super::words::run_together;
 use super::{Flow, Output, Request, Session, Triage};
-use crate::error::{Result, error};
-use crate::player::Player;
-use crate::record::notation::run_together;
-use crate::record::printable;
-use crate::rules::{Color, Move, Score};
-use crate::search::{Bound, Limits, Report, Selectivity, Stop};
+use crate::error::{Result, error, printable};
 use crate::sync::locked;
 
 pub(super) const PREFIX: &str = "ENGINE-PROTOCOL";
@@ -87,10 +85,10 @@ impl Session for Cassio {
             ))?,
             Ok(Command::Search(search)) => self.search(&search, &request.interrupted)?,
             Ok(Command::FeedHash(position, Some(Move::Place(square)))) => {
-                self.player.engine.searcher.suggest(position.board, square)
+                self.player.engine().suggest(&position, square)
             }
             Ok(Command::FeedHash(..)) => {}
-            Ok(Command::EmptyHash) => self.player.engine.clear(),
+            Ok(Command::EmptyHash) => self.player.engine().clear(),
             Ok(Command::Quit) => return self.output.send("bye bye.").map(|()| Flow::Quit),
         }
         Ok(Flow::Continue)
@@ -103,26 +101,17 @@ impl Cassio {
     }
 
     fn search(&mut self, search: &Search, stop: &Stop) -> Result<()> {
-        // A score of 64 either way is the end of the scale, not a bound.
-        let end =
-            |discs: f64| Score::nearest(if discs.abs() >= 64.0 { 2.0 * discs } else { discs });
-        let alpha = end(search.window.0).min(Score(64 * Score::DISC - 1));
-        let window =
-            (alpha, end(search.window.1).max(Score(alpha.0 + 1)).max(Score(1 - 64 * Score::DISC)));
-        let selectivity = Selectivity::with_confidence(search.precision.max(50));
-        let depth = search.depth.map(|depth| u32::from(depth.max(1)));
-        let limits = Limits {
-            window,
-            depth,
-            endgame: selectivity,
-            midgame: Some(selectivity),
-            ..Limits::default()
-        };
+        let precision = search.precision.max(50);
+        let limits = Limits::default()
+            .window(Score::nearest(search.window.0), Score::nearest(search.window.1))
+            .confidence(precision)
+            .midgame_confidence(precision);
+        let limits = search.depth.map_or(limits, |depth| limits.depth(depth.into()));
         {
             let mut progress = self.activity.lock();
             (progress.started, progress.nodes) = (Some(Instant::now()), 0);
         }
-        let report = self.player.engine.search_with(&search.position, &limits, stop, |report| {
+        let report = self.player.engine().search_with(&search.position, &limits, stop, |report| {
             self.activity.lock().nodes = report.nodes
         });
         // Under the lock, so that no `ok.` can follow the `ready.`

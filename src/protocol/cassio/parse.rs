@@ -6,11 +6,11 @@ use nom::combinator::{all_consuming, opt, rest, verify};
 use nom::number::complete::double;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
+use outflank::{Move, Position};
 
 use super::PREFIX;
 use crate::error::{At, Result, bail, error, excerpt};
-use crate::record::notation::{self, any_move};
-use crate::rules::{Move, Position};
+use crate::protocol::words::any_move;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Search {
@@ -55,7 +55,10 @@ fn number(input: &str) -> IResult<&str, u8> {
 fn position(input: &str) -> Result<(&str, Position)> {
     let input = input.trim_start();
     let joined = word(input).ok().filter(|(_, board)| board.len() == 65);
-    joined.map_or_else(|| notation::position(input), |(after, board)| Ok((after, board.parse()?)))
+    match joined {
+        Some((after, board)) => Ok((after, board.parse()?)),
+        None => Position::parse_prefix(input).map(|(position, after)| (after, position)),
+    }
 }
 
 fn search(arguments: &str, has_depth: bool) -> Result<Command> {

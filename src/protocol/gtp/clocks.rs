@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use outflank::{Clock, Color};
+
 use super::parse::Seconds;
-use crate::rules::Color;
-use crate::search::Clock;
 
 /// Assumed to remain when a client that rounds says 0 and our own clock knows no better.
 const LAST_MOMENTS: f64 = 0.05;
@@ -86,9 +86,7 @@ impl Clocks {
                 let share = self.period / f64::from(moves);
                 Clock::new(time(side.seconds + share), time(share))
             }
-            (moves, _) => {
-                Clock { moves_to_go: Some(moves), ..Clock::new(time(side.seconds), Duration::ZERO) }
-            }
+            (moves, _) => Clock::new(time(side.seconds), Duration::ZERO).refilled_after(moves),
         })
     }
 
@@ -115,9 +113,14 @@ mod tests {
         Seconds { value, is_whole: value.fract() == 0.0 }
     }
 
-    fn view(clocks: &Clocks) -> Option<(f64, f64, Option<u32>)> {
-        let clock = clocks.clock(Color::Black)?;
-        Some((clock.remaining.as_secs_f64(), clock.increment.as_secs_f64(), clock.moves_to_go))
+    fn view(clocks: &Clocks) -> Option<Clock> {
+        clocks.clock(Color::Black)
+    }
+
+    fn clock((remaining, increment, moves): (f64, f64, Option<u32>)) -> Option<Clock> {
+        let clock =
+            Clock::new(Duration::from_secs_f64(remaining), Duration::from_secs_f64(increment));
+        Some(moves.map_or(clock, |moves| clock.refilled_after(moves)))
     }
 
     fn set(main: f64, period: f64, moves: u32) -> Clocks {
@@ -127,9 +130,9 @@ mod tests {
     #[test]
     fn each_kind_of_time_settings_has_its_meaning() {
         assert_eq!(view(&set(0.0, 0.0, 0)), None);
-        assert_eq!(view(&set(300.0, 0.0, 0)), Some((300.0, 0.0, None)));
-        assert_eq!(view(&set(0.0, 15.0, 1)), Some((15.0, 0.0, Some(1))));
-        assert_eq!(view(&set(60.0, 10.0, 5)), Some((62.0, 2.0, None)));
+        assert_eq!(view(&set(300.0, 0.0, 0)), clock((300.0, 0.0, None)));
+        assert_eq!(view(&set(0.0, 15.0, 1)), clock((15.0, 0.0, Some(1))));
+        assert_eq!(view(&set(60.0, 10.0, 5)), clock((62.0, 2.0, None)));
     }
 
     #[test]
@@ -140,7 +143,7 @@ mod tests {
             let mut clocks = set(main, 2.0, 0);
             assert_eq!(view(&clocks), None);
             clocks.correct(Color::Black, seconds(left), 0);
-            assert_eq!(view(&clocks), Some(expected));
+            assert_eq!(view(&clocks), clock(expected));
         }
     }
 
@@ -149,18 +152,18 @@ mod tests {
         let mut clocks = set(300.0, 0.0, 0);
         for (reported, assumed) in [(10.0, 9.5), (1.75, 1.75), (2.0, 1.75), (0.0, LAST_MOMENTS)] {
             clocks.correct(Color::Black, seconds(reported), 0);
-            assert_eq!(view(&clocks), Some((assumed, 0.0, None)));
+            assert_eq!(view(&clocks), clock((assumed, 0.0, None)));
         }
         clocks.refill();
-        assert_eq!(view(&clocks), Some((300.0, 0.0, None)));
+        assert_eq!(view(&clocks), clock((300.0, 0.0, None)));
     }
 
     #[test]
     fn main_time_runs_over_into_periods_that_refill() {
         let mut clocks = set(1.0, 10.0, 2);
         clocks.charge(Color::Black, Duration::from_secs(3));
-        assert_eq!(view(&clocks), Some((8.0, 0.0, Some(1))));
+        assert_eq!(view(&clocks), clock((8.0, 0.0, Some(1))));
         clocks.charge(Color::Black, Duration::from_secs(3));
-        assert_eq!(view(&clocks), Some((10.0, 0.0, Some(2))));
+        assert_eq!(view(&clocks), clock((10.0, 0.0, Some(2))));
     }
 }

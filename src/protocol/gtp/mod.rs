@@ -12,14 +12,13 @@ use clocks::Clocks;
 use parse::{COMMANDS, Command};
 use turns::Turns;
 
+use outflank::record::{self, Format, Record, Writer};
+use outflank::{Color, Game, Limits, Move, Player, Report};
+
 use super::{Flow, Output, Request, Session, Triage};
-use crate::error::{At, Result, bail, error, excerpt};
+use crate::error::{At, Result, bail, error, excerpt, printable};
 use crate::files::{self, Destination};
-use crate::player::Player;
-use crate::record::{self, Format, Record, Writer, printable};
-use crate::rules::{Color, Game, Move, Squares};
-use crate::saving::{self, Games};
-use crate::search::{Limits, Report};
+use crate::saving::Games;
 
 pub(super) fn triage(line: &str) -> Triage {
     match line.trim().strip_prefix('#').map(str::trim) {
@@ -84,7 +83,7 @@ impl Gtp {
     }
 
     fn execute(&mut self, command: Command, request: &Request) -> Result<String> {
-        let (position, scoring) = (self.turns.position(), self.player.settings.scoring);
+        let (position, scoring) = (self.turns.position(), self.player.settings().scoring);
         match command {
             Command::BoardSize(size) if size.parse() != Ok(8) => bail!("unacceptable size"),
             Command::SetGame(name)
@@ -123,7 +122,7 @@ impl Gtp {
                 return Ok(views::draw_line(position.side(), &self.hints(1, request)));
             }
             Command::Solve => {
-                let report = self.player.engine.search_with(
+                let report = self.player.engine().search_with(
                     &position,
                     &Limits::default(),
                     &request.interrupted,
@@ -153,12 +152,12 @@ impl Gtp {
             Command::Position => return Ok(position.to_string()),
             Command::Transcript => return Ok(self.turns.game().transcript()),
             Command::Discs => return Ok(views::discs(&position)),
-            Command::Set(None) => return Ok(views::settings(&self.player.settings)),
+            Command::Set(None) => return Ok(views::settings(self.player.settings())),
             Command::Get(name) => {
                 let found =
-                    self.player.settings.list().into_iter().find(|(known, ..)| *known == name);
+                    self.player.settings().list().into_iter().find(|setting| setting.name == name);
                 return found
-                    .map(|(_, value, _)| printable(&value))
+                    .map(|setting| printable(&setting.value))
                     .ok_or_else(|| error!("{}: there is no such option", excerpt(name)));
             }
         }
@@ -169,12 +168,12 @@ impl Gtp {
         self.turns = Turns::new(game);
         self.clocks.refill();
         // With a fresh table, a game does not depend on the ones before it.
-        self.player.engine.clear();
+        self.player.engine().clear();
     }
 
     fn choose(&mut self, color: Color, request: &Request) -> Result<Move> {
         let position = self.turns.turn_of(color)?;
-        let mut moves = Squares(position.board.moves());
+        let mut moves = position.legal_moves().filter_map(Move::square);
         Ok(match (moves.next(), moves.next()) {
             (None, _) => Move::Pass,
             (Some(only), None) => only.into(),
@@ -204,7 +203,7 @@ impl Gtp {
         let position = self.turns.position();
         self.player.hints(
             &position,
-            self.player.limits(&position).lines(moves),
+            &self.player.limits(&position).lines(moves),
             &request.interrupted,
             |_| {},
         )
@@ -226,8 +225,8 @@ impl Gtp {
         // A time limit, though a distant one, makes the search deepen in small steps.
         let limits = Limits::default().lines(moves).time(Duration::MAX);
         let last =
-            self.player.engine.search_with(&self.turns.position(), &limits, stop, |report| {
-                if report.pending.is_none() && sent_at.is_none_or(|at| at.elapsed() >= interval) {
+            self.player.engine().search_with(&self.turns.position(), &limits, stop, |report| {
+                if report.pending().is_none() && sent_at.is_none_or(|at| at.elapsed() >= interval) {
                     (sent, sent_at) = (info(report), Some(Instant::now()));
                     self.output.send_or_stop(&sent, stop);
                 }
@@ -259,7 +258,7 @@ fn load(arguments: &str) -> Result<(Game, &Path)> {
 fn holds_only_moves(path: &Path) -> bool {
     let is_bare = |record: &Record| Format::Transcript.losses(record).is_empty();
     let first_two = record::read_file(path).map(|records| records.take(2).collect::<Vec<_>>());
-    matches!(first_two.as_deref(), Ok([Ok(only)]) if is_bare(only)) && saving::survives_saving(path)
+    matches!(first_two.as_deref(), Ok([Ok(only)]) if is_bare(only)) && record::survives_saving(path)
 }
 
 fn save(game: &Game, path: &Path, sources: &[PathBuf]) -> Result<()> {

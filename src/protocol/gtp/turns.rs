@@ -1,7 +1,8 @@
 //! The game as GTP sees it: clients may skip a forced pass, speak it, or pass after the end.
 
+use outflank::{Color, Game, Move, Position};
+
 use crate::error::{Result, bail, error};
-use crate::rules::{Color, Game, Move, Position};
 
 pub(super) struct Turns {
     game: Game,
@@ -43,7 +44,7 @@ impl Turns {
     /// The position in which `color` would move, if it may move or pass now.
     pub(super) fn turn_of(&self, color: Color) -> Result<Position> {
         let own = self.seen_by(color);
-        if color != self.turn && own.board.moves() != 0 && self.position().board.moves() != 0 {
+        if color != self.turn && own.legal_squares() != 0 && self.position().legal_squares() != 0 {
             bail!("illegal move");
         }
         Ok(own)
@@ -54,7 +55,7 @@ impl Turns {
         let step = (self.game.moves().len(), self.turn);
         match played {
             // After the end, or out of turn, a pass leaves no trace in the game.
-            Move::Pass if own.board.moves() == 0 => {
+            Move::Pass if own.legal_squares() == 0 => {
                 if color == self.game.position().side() {
                     self.game.pass_if_forced();
                 }

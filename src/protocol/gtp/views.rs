@@ -1,9 +1,8 @@
 //! The texts of GTP replies.
 
-use crate::player::Settings;
-use crate::record::printable;
-use crate::rules::{Color, Move, Position, Scoring};
-use crate::search::{Line, Report};
+use outflank::{Color, Line, Move, Position, Report, Scoring, Setting, Settings};
+
+use crate::error::printable;
 
 pub(super) fn vertex(played: Move) -> String {
     played.square().map_or("pass".into(), |square| square.to_string().to_uppercase())
@@ -34,7 +33,7 @@ pub(super) fn gogui_board(position: &Position) -> String {
 }
 
 pub(super) fn final_score(position: &Position, scoring: Scoring) -> Option<String> {
-    Some(match position.result(scoring)? {
+    Some(match position.margin(scoring)?.get() {
         0 => "0".into(),
         margin => format!("{}+{}", if margin > 0 { 'B' } else { 'W' }, margin.abs()),
     })
@@ -46,7 +45,7 @@ pub(super) fn final_result(position: &Position, scoring: Scoring) -> String {
 
 /// In the form of GoGui's parameter dialog.
 pub(super) fn settings(settings: &Settings) -> String {
-    let line = |(name, value, is_switch): (&str, String, bool)| {
+    let line = |Setting { name, value, is_switch, .. }| {
         format!("[{}] {name} {}", if is_switch { "bool" } else { "string" }, printable(&value))
     };
     settings.list().into_iter().map(line).collect::<Vec<_>>().join("\n")
@@ -91,11 +90,7 @@ pub(super) fn draw_values(report: &Report) -> String {
         .iter()
         .filter_map(|line| Some((vertex(line.moves.first()?.square()?.into()), line)));
     let label = |(vertex, line): (String, &Line)| {
-        format!(
-            "LABEL {vertex} {}{:+}\n",
-            if line.from_book { "b" } else { "" },
-            line.score.rounded()
-        )
+        format!("LABEL {vertex} {}{}\n", if line.from_book { "b" } else { "" }, line.score.whole())
     };
     let best = placed
         .clone()

@@ -6,13 +6,12 @@ use std::time::Duration;
 
 use parse::Command;
 
+use outflank::record::Record;
+use outflank::{Clock, Move, Player, Position, Report, Score, Stop};
+
+use super::words::run_together;
 use super::{Flow, Output, Request, Session, Triage};
-use crate::error::{At, Result};
-use crate::player::Player;
-use crate::record::notation::run_together;
-use crate::record::{self, Record, printable};
-use crate::rules::{Move, Position, Score};
-use crate::search::{Clock, Report, Stop};
+use crate::error::{At, Result, printable};
 
 pub(super) fn triage(line: &str) -> Triage {
     match parse::parse(line) {
@@ -38,7 +37,7 @@ impl Session for Nboard {
         match command {
             Command::Hello => self.output.send("set myname Outflank")?,
             Command::SetGame(text) => {
-                let outcome = record::read_ggf(text).map(|record| self.record = record);
+                let outcome = Record::from_ggf(text).map(|record| self.record = record);
                 self.complain(outcome.at("set game"))?;
             }
             Command::Move(played, seconds) => {
@@ -49,13 +48,13 @@ impl Session for Nboard {
                 self.complain(outcome)?;
             }
             Command::SetDepth(depth) => {
-                let (depth, effort) = (depth.clamp(1, 64), &mut self.player.settings.effort);
+                let (depth, effort) = (depth.clamp(1, 64), self.player.settings().effort);
                 // Solving this many empties takes about as long as that depth does.
                 let exact = (2 * depth).min(depth / 2 + 13);
-                *effort = effort.with_depth_within_level(depth, exact);
+                self.player.set_effort(effort.with_depth_within_level(depth, exact))?;
             }
             Command::SetContempt(hundredths) => {
-                self.player.settings.contempt = Score::nearest(f64::from(hundredths) / 100.0)
+                self.player.set_contempt(Score::nearest(f64::from(hundredths) / 100.0))
             }
             Command::Ping(number) => self.output.send(&format!("pong {number}"))?,
             Command::Go => self.go(request)?,
@@ -107,7 +106,7 @@ impl Nboard {
 
     fn clock(&self) -> Option<Clock> {
         let side = self.record.game.position().side();
-        let (main, increment) = record::ggf_clock(&self.record.clocks[side as usize])?;
+        let (main, increment) = self.record.clock(side)?;
         let moves = self
             .record
             .game
@@ -138,8 +137,8 @@ impl Nboard {
     fn hint(&mut self, count: usize, stop: &Stop) -> Result<()> {
         let position = self.record.game.position();
         self.output.send("status Analysing")?;
-        self.player.hints(&position, self.player.limits(&position).lines(count), stop, |report| {
-            if report.pending.is_none() {
+        self.player.hints(&position, &self.player.limits(&position).lines(count), stop, |report| {
+            if report.pending().is_none() {
                 self.output.send_or_stop(&hint_lines(report), stop);
             }
         });
@@ -151,12 +150,8 @@ impl Nboard {
         self.output.send("status Analysing the game")?;
         let positions: Vec<Position> = self.record.game.positions().collect();
         for (ply, position) in positions.iter().enumerate().rev() {
-            let report = self.player.engine.search_with(
-                position,
-                &self.player.limits(position),
-                stop,
-                |_| {},
-            );
+            let limits = self.player.limits(position);
+            let report = self.player.engine().search_with(position, &limits, stop, |_| {});
             if stop.is_stopped() {
                 break;
             }

@@ -6,9 +6,9 @@ use nom::character::complete::{digit1, i32 as integer, satisfy, space0, space1, 
 use nom::combinator::{all_consuming, not, rest, value};
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
+use outflank::Move;
 
-use crate::record::notation::any_move;
-use crate::rules::Move;
+use crate::protocol::words::any_move;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Command<'a> {

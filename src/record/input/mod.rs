@@ -59,7 +59,7 @@ fn has_extension(name: &Path, extensions: &[&str]) -> bool {
 }
 
 /// Whether a file of this name is read when its folder is.
-pub(crate) fn is_listed(name: &Path) -> bool {
+pub fn is_listed(name: &Path) -> bool {
     has_extension(name, &GAME_FILES) || has_extension(name, &ANY_FILES)
 }
 

@@ -3,7 +3,7 @@
 use super::{GLYPHS, TAGS};
 use crate::record::properties::is_free_key;
 use crate::record::tree::{Node, NodeId, Tree};
-use crate::record::{Record, Verdict, comment, date, printable};
+use crate::record::{Ending, Record, Verdict, comment, date, printable};
 use crate::rules::{Color, Move, Position, Square, Squares};
 
 fn point(square: Square) -> [char; 4] {
@@ -54,8 +54,8 @@ pub(in crate::record) fn write(record: &Record) -> String {
         let winner = if verdict.margin() > 0.0 { 'B' } else { 'W' };
         text += &match verdict {
             _ if verdict.margin() == 0.0 => "RE[0]".into(),
-            Verdict::Stopped(_, reason @ ('r' | 't')) => {
-                format!("RE[{winner}+{}]", reason.to_ascii_uppercase())
+            Verdict::Stopped(_, reason @ (Ending::Resignation | Ending::Time)) => {
+                format!("RE[{winner}+{}]", reason.letter().to_ascii_uppercase())
             }
             Verdict::Winner(_) => format!("RE[{winner}+]"),
             _ => format!("RE[{winner}+{}]", verdict.margin().abs()),

@@ -1,8 +1,23 @@
 //! Elo and the sequential test, over pairs of games: a pair shares its opening's luck.
 
-/// How many pairs ended with 0, 0.5, 1, 1.5 and 2 points.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Pairs(pub(crate) [u64; 5]);
+use crate::error::Error;
+use crate::rules::Discs;
+
+/// One player's results: how many pairs of games ended with 0, 0.5, 1, 1.5 and 2 points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pairs(pub(crate) [u64; 5]);
+
+/// A difference in strength, with its 95% interval. What the games do not bound is infinite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Elo {
+    /// The difference that the score suggests.
+    pub estimate: f64,
+    /// The lower end of the interval.
+    pub low: f64,
+    /// The upper end of the interval.
+    pub high: f64,
+}
 
 /// Both error rates of the sequential test.
 const ERROR_RATE: f64 = 0.05;
@@ -17,6 +32,21 @@ fn expected_score(elo: f64) -> f64 {
 }
 
 impl Pairs {
+    /// Counts a pair of games, given the player's margin in each.
+    pub fn add(&mut self, [first, second]: [Discs; 2]) {
+        self.0[(2 + first.signum() + second.signum()) as usize] += 1;
+    }
+
+    /// How many pairs there are.
+    pub fn count(&self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    /// The player's share of the points, from 0 to 1, once there is a pair.
+    pub fn score(&self) -> Option<f64> {
+        (self.count() > 0).then(|| self.moments(0.0).1)
+    }
+
     /// The count, mean score and variance, with `extra` imagined pairs at each extreme. They keep
     /// a short run of equal results from looking certain.
     fn moments(&self, extra: f64) -> (f64, f64, f64) {
@@ -31,38 +61,38 @@ impl Pairs {
         (count, mean, mean_of(&|score| (score - mean).powi(2)))
     }
 
-    /// The Elo difference and its 95% interval. An end that the games do not bound is infinite.
-    pub(crate) fn elo(&self) -> Option<[f64; 3]> {
-        let (count, mean, _) = self.moments(0.0);
+    /// By how much the player is stronger, once there is a pair.
+    pub fn elo(&self) -> Option<Elo> {
+        let mean = self.score()?;
         let (padded, centre, variance) = self.moments(0.75);
         let reach = Z_95 * (variance / padded).sqrt();
-        (count > 0.0).then(|| {
-            [mean, (centre - reach).min(mean), (centre + reach).max(mean)]
-                .map(|score| elo(score.clamp(0.0, 1.0)))
-        })
+        let [estimate, low, high] = [mean, (centre - reach).min(mean), (centre + reach).max(mean)]
+            .map(|score| elo(score.clamp(0.0, 1.0)));
+        Some(Elo { estimate, low, high })
     }
 }
 
-/// A test of whether the Elo difference is the first or the second number.
+/// A sequential test of whether the Elo difference is the first or the second number, which errs
+/// 5 times in 100 either way. It parses from `0,10`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Sprt(pub(crate) f64, pub(crate) f64);
+pub struct Sprt(pub f64, pub f64);
 
 impl std::str::FromStr for Sprt {
-    type Err = &'static str;
+    type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let bounds = text.split_once(',').and_then(|(low, high)| {
             Some(Self(low.trim().parse().ok()?, high.trim().parse().ok()?))
         });
-        bounds
-            .filter(|test| -1000.0 <= test.0 && test.0 < test.1 && test.1 <= 1000.0)
-            .ok_or("expected two rising Elo differences up to 1000, such as 0,10")
+        bounds.filter(|test| -1000.0 <= test.0 && test.0 < test.1 && test.1 <= 1000.0).ok_or_else(
+            || Error::new("expected two rising Elo differences up to 1000, such as 0,10"),
+        )
     }
 }
 
 impl Sprt {
     /// The log-likelihood ratio, by the normal approximation.
-    pub(crate) fn ratio(self, pairs: &Pairs) -> f64 {
+    pub fn ratio(self, pairs: &Pairs) -> f64 {
         let (count, mean, _) = pairs.moments(0.0);
         let (low, high) = (expected_score(self.0), expected_score(self.1));
         if count == 0.0 {
@@ -72,12 +102,13 @@ impl Sprt {
         }
     }
 
-    pub(crate) fn bound() -> f64 {
+    /// The test is decided once the ratio is this far from 0.
+    pub fn bound() -> f64 {
         ((1.0 - ERROR_RATE) / ERROR_RATE).ln()
     }
 
     /// Whether the second number is accepted, once the test has decided.
-    pub(crate) fn verdict(self, pairs: &Pairs) -> Option<bool> {
+    pub fn verdict(self, pairs: &Pairs) -> Option<bool> {
         let ratio = self.ratio(pairs);
         (ratio.abs() >= Self::bound()).then_some(ratio > 0.0)
     }
@@ -108,7 +139,7 @@ mod tests {
             let covered = (0..4000).filter(|_| {
                 let mut pairs = Pairs::default();
                 (0..count).for_each(|_| add_pair(&mut pairs, difference, &mut rng));
-                pairs.elo().is_some_and(|[_, low, high]| (low..=high).contains(&difference))
+                pairs.elo().is_some_and(|Elo { low, high, .. }| (low..=high).contains(&difference))
             });
             let share = covered.count() as f64 / 4000.0;
             assert!((0.935..0.975).contains(&share), "{difference} Elo, {count} pairs: {share}");
@@ -136,8 +167,8 @@ mod tests {
 
     #[test]
     fn three_quarters_of_the_points_is_191_elo_and_a_clean_sweep_is_unbounded() {
-        assert_eq!(Pairs([0, 0, 50, 0, 50]).elo().unwrap()[0].round(), 191.0);
-        let [estimate, low, high] = Pairs([0, 0, 0, 0, 20]).elo().unwrap();
+        assert_eq!(Pairs([0, 0, 50, 0, 50]).elo().unwrap().estimate.round(), 191.0);
+        let Elo { estimate, low, high } = Pairs([0, 0, 0, 0, 20]).elo().unwrap();
         assert!(estimate.is_infinite() && high.is_infinite() && (200.0..600.0).contains(&low));
     }
 }

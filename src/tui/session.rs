@@ -1,15 +1,14 @@
-//! The games of one sitting: whose turn it is, the clocks, undo, the match score and saving.
+//! The games of one session: whose turn it is, the clocks, undo, the match score and saving.
 
 use std::time::{Duration, Instant};
 
-use super::{Archive, Plan};
-use crate::arena::openings;
-use crate::error::Result;
-use crate::record::{Record, Verdict, printable};
-use crate::rules::{Color, Game, IllegalMove, Move, Position, Scoring};
-use crate::search::Clock;
+use outflank::record::{Ending, Record, Verdict};
+use outflank::{Clock, Color, Game, IllegalMove, Move, Position, Scoring, rating};
 
-pub(crate) struct Sitting {
+use super::{Archive, Plan};
+use crate::error::{Result, printable};
+
+pub(crate) struct Session {
     pub(super) plan: Plan,
     finished: Vec<Record>,
     pub(super) record: Record,
@@ -24,7 +23,11 @@ pub(crate) struct Sitting {
     rng: fastrand::Rng,
 }
 
-impl Sitting {
+fn random_opening(rng: &mut fastrand::Rng) -> Game {
+    rng.choice(rating::openings()).unwrap_or_default()
+}
+
+impl Session {
     /// Carries on the last of `records`, or starts afresh if there are none.
     pub(crate) fn new(
         plan: Plan,
@@ -34,23 +37,17 @@ impl Sitting {
         seed: Option<u64>,
     ) -> Result<Self> {
         let mut rng = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-        let drawn = (records.is_empty() && plan.random_opening)
-            .then(|| openings::random(&mut rng))
-            .transpose()?;
+        let drawn = (records.is_empty() && plan.random_opening).then(|| random_opening(&mut rng));
         let plan = Plan {
             opening_plies: drawn.as_ref().map_or(plan.opening_plies, |game| game.moves().len()),
             ..plan
         };
         let record = records.pop().unwrap_or_else(|| drawn.unwrap_or_default().into());
         let resumed = Plan::of_record(&record).is_some_and(|saved| saved.time == plan.time);
-        let left = |color: Color| {
-            crate::record::ggf_clock(&record.clocks[color as usize])
-                .filter(|_| resumed)
-                .map(|(left, _)| left)
-        };
+        let left = |color: Color| record.clock(color).filter(|_| resumed).map(|(left, _)| left);
         let clocks =
             plan.time.map(|time| Color::BOTH.map(|color| left(color).unwrap_or(time.initial())));
-        let mut sitting = Self {
+        let mut session = Self {
             plan,
             finished: records,
             record,
@@ -62,16 +59,16 @@ impl Sitting {
             save_fault: None,
             rng,
         };
-        if !resumed && !sitting.position().is_over() {
-            sitting.record.verdict = None;
+        if !resumed && !session.position().is_over() {
+            session.record.verdict = None;
         }
-        sitting.record.game.pass_if_forced();
+        session.record.game.pass_if_forced();
         // Find out now if the game cannot be saved. An empty game must not hide the last real one.
-        if !sitting.archive.is_automatic() {
-            let records = sitting.records();
-            sitting.archive.save(&records)?;
+        if !session.archive.is_automatic() {
+            let records = session.records();
+            session.archive.save(&records)?;
         }
-        Ok(sitting)
+        Ok(session)
     }
 
     pub(super) fn game(&self) -> &Game {
@@ -134,7 +131,7 @@ impl Sitting {
         let fallen = !self.is_over() && self.time_left(side).is_some_and(|left| left.is_zero());
         if let Some(clocks) = self.clocks.as_mut().filter(|_| fallen) {
             clocks[side as usize] = Duration::ZERO;
-            self.record.verdict = Some(Verdict::Stopped(side.pick(-64.0, 64.0), 't'));
+            self.record.verdict = Some(Verdict::Stopped(side.pick(-64.0, 64.0), Ending::Time));
             self.changed();
         }
         fallen
@@ -159,7 +156,7 @@ impl Sitting {
 
     /// Whether undo and redo come to rest here: where a person has a choice.
     fn is_resting_place(&self, position: Position) -> bool {
-        position.board.moves() != 0
+        position.legal_squares() != 0
             && (self.is_human(position.side()) || !self.is_human(!position.side()))
     }
 
@@ -199,13 +196,13 @@ impl Sitting {
     }
 
     /// The next game of the match, with colours changed; or else a new game, kept in the same file.
-    pub(super) fn next_game(&mut self) -> Result<()> {
+    pub(super) fn next_game(&mut self) {
         let mut opening = self.game().clone();
         opening.truncate(self.plan.opening_plies);
         if self.plan.random_opening
             && (self.plan.games == 1 || !self.finished.len().is_multiple_of(2))
         {
-            opening = openings::random(&mut self.rng)?;
+            opening = random_opening(&mut self.rng);
         } else if opening.position().is_over() {
             opening = Game::default();
         }
@@ -221,7 +218,6 @@ impl Sitting {
             (opening.into(), self.plan.time.map(|time| [time.initial(); 2]));
         self.undone.clear();
         self.changed();
-        Ok(())
     }
 
     fn records(&self) -> Vec<Record> {
@@ -238,8 +234,8 @@ impl Sitting {
         current.verdict = current.verdict.or(current
             .game
             .position()
-            .result(self.scoring)
-            .map(|margin| Verdict::Margin(margin.into())));
+            .margin(self.scoring)
+            .map(|margin| Verdict::Margin(margin.get().into())));
         [self.finished.clone(), vec![current]].concat()
     }
 
@@ -255,7 +251,7 @@ impl Sitting {
     /// The result in words, once the game is over.
     pub(super) fn result(&self) -> Option<String> {
         match self.record.verdict {
-            Some(Verdict::Stopped(margin, 't')) if !self.position().is_over() => {
+            Some(Verdict::Stopped(margin, Ending::Time)) if !self.position().is_over() => {
                 Some(format!("{} wins on time.", if margin > 0.0 { "Black" } else { "White" }))
             }
             _ => self.position().announcement(self.scoring),

@@ -1,0 +1,68 @@
+//! The book's values and a search's in one report.
+
+use super::{Book, Choice};
+use crate::engine::Engine;
+use crate::rules::Position;
+use crate::search::{Bound, Limits, Line, Report, Stop};
+
+impl Choice {
+    fn line(&self) -> Line {
+        Line { moves: vec![self.played], score: self.score, bound: Bound::Equal, from_book: true }
+    }
+
+    pub(crate) fn report(&self) -> Report {
+        Report { lines: vec![self.line()], depth: self.depth, ..Report::blank() }
+    }
+}
+
+impl Book {
+    /// Like [`Engine::search_with`], but the lines that the book knows come from the book. If it is
+    /// damaged there, that is logged and all lines are searched.
+    pub fn search_with(
+        &self,
+        engine: &mut Engine,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+        observe: impl FnMut(&Report),
+    ) -> Report {
+        search_beside(&self.choices_or_none(position), engine, position, limits, stop, observe)
+    }
+
+    /// A damaged book must not cost a game.
+    pub(crate) fn choices_or_none(&self, position: &Position) -> Vec<Choice> {
+        self.choices(position).inspect_err(|cause| log::warn!("{cause}")).unwrap_or_default()
+    }
+}
+
+/// Takes the best lines from the book's `choices`, and searches for as many more as are wanted.
+pub(crate) fn search_beside(
+    choices: &[Choice],
+    engine: &mut Engine,
+    position: &Position,
+    limits: &Limits,
+    stop: &Stop,
+    mut observe: impl FnMut(&Report),
+) -> Report {
+    let legal = position.legal_squares();
+    let allowed = if legal & limits.among == 0 { legal } else { legal & limits.among };
+    let bit = |choice: &Choice| choice.played.square().map_or(0, |square| square.bit());
+    let choices: Vec<_> = choices.iter().filter(|choice| bit(choice) & !allowed == 0).collect();
+    let Some(best) = choices.first() else {
+        return engine.search_with(position, limits, stop, observe);
+    };
+    let known: Vec<_> = choices.iter().take(limits.lines).map(|choice| choice.line()).collect();
+    let others = choices.iter().fold(allowed, |others, choice| others & !bit(choice));
+    if known.len() == limits.lines || others == 0 {
+        let report = Report { lines: known, ..best.report() };
+        observe(&report);
+        return report;
+    }
+    let merged = |report: &Report| {
+        let mut lines = [known.as_slice(), &report.lines].concat();
+        lines.sort_by_key(|line| -line.score);
+        Report { lines, confidence: None, ..*report }
+    };
+    let rest = Limits { among: others, lines: limits.lines - known.len(), ..*limits };
+    merged(&engine.search_with(position, &rest, stop, |report| observe(&merged(report))))
+}
