@@ -1,0 +1,56 @@
+"""An Othello (Reversi) engine: an exact solver, levels, batches for NumPy, reviews and records.
+
+Start with `Engine`, `Position` and `Player`. docs/python.md is the manual.
+"""
+
+from . import _native
+from ._arrays import from_planes, legal_masks, to_bitboards, to_planes
+from ._board import Color, Game, Position, PositionLike
+from ._book import Book, BookMove
+from ._engine import Engine
+from ._moves import PASS, action, move_name, transform_move
+from ._player import LEVELS, LevelResult, Player, Rating, openings, rate
+from ._records import Record, read, write
+from ._results import BatchResult, Judgement, Line, Result, Review
+from .errors import FileError, MissingFileError
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "LEVELS",
+    "PASS",
+    "BatchResult",
+    "Book",
+    "BookMove",
+    "Color",
+    "Engine",
+    "FileError",
+    "Game",
+    "Judgement",
+    "LevelResult",
+    "Line",
+    "MissingFileError",
+    "Player",
+    "Position",
+    "PositionLike",
+    "Rating",
+    "Record",
+    "Result",
+    "Review",
+    "action",
+    "from_planes",
+    "legal_masks",
+    "move_name",
+    "openings",
+    "rate",
+    "read",
+    "to_bitboards",
+    "to_planes",
+    "transform_move",
+    "write",
+]
+
+# Pickles name a class by its module, so they must not depend on the private ones.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

@@ -1,0 +1,63 @@
+"""Checks of arguments, each of which raises a ValueError that names the argument."""
+
+from __future__ import annotations
+
+import numbers
+import os
+import reprlib
+from datetime import timedelta
+from typing import Any, TypeAlias
+
+#: A file, by its name or its content.
+Source: TypeAlias = "str | os.PathLike[str] | bytes"
+Limits: TypeAlias = "tuple[int | None, int | None, timedelta | None]"
+
+WORD = 2**64 - 1
+
+
+def refusal(name: str, expected: str, value: object) -> ValueError:
+    return ValueError(f"{name} must be {expected}, not {reprlib.repr(value)}")
+
+
+def whole(name: str, value: Any, least: int, most: int) -> int:
+    """A Python or NumPy integer, or a tensor of one."""
+    try:
+        number = int(value.__index__())
+    except (AttributeError, TypeError):
+        number = least - 1
+    if isinstance(value, bool) or not least <= number <= most:
+        raise refusal(name, f"a whole number from {least} to {most}", value)
+    return number
+
+
+def optional(name: str, value: object, least: int, most: int) -> int | None:
+    return None if value is None else whole(name, value, least, most)
+
+
+def limits(depth: object, nodes: object, time: object) -> Limits:
+    seconds = None
+    if time is not None:
+        if not isinstance(time, numbers.Real) or not 0 <= float(time) <= 1e9:
+            raise refusal("time", "a number of seconds", time)
+        seconds = timedelta(seconds=float(time))
+    return optional("depth", depth, 1, 64), optional("nodes", nodes, 1, WORD), seconds
+
+
+def is_black(name: str, color: object) -> bool:
+    if not isinstance(color, str) or color.lower() not in ("black", "white"):
+        raise refusal(name, '"black" or "white"', color)
+    return color.lower() == "black"
+
+
+def path(name: str, value: object) -> str:
+    if not isinstance(value, (str, os.PathLike)):
+        raise refusal(name, "a path", value)
+    return os.fsdecode(value)
+
+
+def source(name: str, value: object) -> str | bytes:
+    if isinstance(value, (bytes, bytearray, memoryview)):
+        return bytes(value)
+    if not isinstance(value, (str, os.PathLike)):
+        raise refusal(name, "a path or the bytes of a file", value)
+    return os.fsdecode(value)

@@ -1,0 +1,114 @@
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from typing import TypeAlias, final
+
+_Raw: TypeAlias = tuple[int, int, bool]
+_RawGame: TypeAlias = tuple[_Raw, bytes]
+_Limits: TypeAlias = tuple[int | None, int | None, timedelta | None]
+_Source: TypeAlias = bytes | str
+_Names: TypeAlias = tuple[str, str, str, str]
+_Tags: TypeAlias = list[tuple[str, str]]
+
+__all__ = [
+    "VERSION",
+    "LEVELS",
+    "Book",
+    "Engine",
+    "Player",
+    "Reader",
+    "Record",
+    "board_string",
+    "canonical",
+    "diagram",
+    "legal_actions",
+    "legal_masks",
+    "margin",
+    "openings",
+    "parse_game",
+    "parse_move",
+    "play",
+    "rate",
+    "record_from_json",
+    "replay",
+    "transform",
+    "transform_action",
+    "write",
+]
+
+VERSION: str
+LEVELS: tuple[int, int]
+
+def parse_game(text: str) -> tuple[_RawGame, _Raw]: ...
+def parse_move(text: str) -> int: ...
+def replay(moves: _RawGame) -> list[_Raw]: ...
+def play(before: _Raw, action: int) -> _Raw: ...
+def legal_actions(board: _Raw) -> bytes: ...
+def legal_masks(boards: bytes) -> bytes: ...
+def margin(board: _Raw, is_european: bool) -> int | None: ...
+def transform(board: _Raw, symmetry: int) -> _Raw: ...
+def transform_action(played: int, symmetry: int) -> int: ...
+def canonical(board: _Raw) -> _Raw: ...
+def board_string(board: _Raw) -> str: ...
+def diagram(board: _Raw) -> str: ...
+def openings() -> list[tuple[_RawGame, _Raw]]: ...
+def rate(
+    agent: Callable[[_Raw], int],
+    pairs: int,
+    seed: int,
+    top: int,
+    progress: Callable[[int, int], object],
+) -> tuple[float, float, float, list[tuple[int, int, float]]]: ...
+def record_from_json(text: bytes) -> Record: ...
+def write(
+    path: str,
+    format: str,
+    records: Sequence[tuple[Record | None, _RawGame, _Names, float | None, _Tags]],
+    force: bool,
+) -> list[str]: ...
+
+@final
+class Book:
+    def __new__(cls, source: _Source | None) -> Book: ...
+    def positions(self) -> int: ...
+    def choices(self, board: _Raw) -> list[tuple[int, float, int, int, bool]]: ...
+
+@final
+class Engine:
+    def __new__(
+        cls, threads: int | None, hash_mb: int | None, weights: _Source | None
+    ) -> Engine: ...
+    def clear(self) -> None: ...
+    def evaluate(self, board: _Raw) -> float: ...
+    def evaluate_many(self, boards: bytes) -> bytes: ...
+    def search(
+        self, board: _Raw, until: _Limits, lines: int, book: Book | None
+    ) -> tuple[list[tuple[bytes, float, bool]], bool, int, int, float]: ...
+    def search_many(
+        self, boards: bytes, until: _Limits, all_moves: bool, progress: Callable[[int], object]
+    ) -> dict[str, bytes]: ...
+    def review(
+        self, game: _RawGame, until: _Limits, exact: int | None, book: Book | None
+    ) -> list[tuple[int, _Raw, tuple[int, float], tuple[int, float], bool, bool]]: ...
+
+@final
+class Player:
+    def __new__(
+        cls,
+        level: int,
+        seed: int | None,
+        use_book: bool,
+        book: _Source | None,
+        threads: int | None,
+        weights: _Source | None,
+    ) -> Player: ...
+    def choose(self, board: _Raw) -> int | None: ...
+
+@final
+class Reader:
+    def __new__(cls, source: _Source, format: str | None, black_to_move: bool | None) -> Reader: ...
+    def next(self) -> Record | None: ...
+
+@final
+class Record:
+    def fields(self) -> tuple[tuple[_RawGame, _Raw], _Names, float | None, _Tags]: ...
+    def to_json(self) -> bytes: ...

@@ -1,0 +1,106 @@
+"""Games as people store them."""
+
+from __future__ import annotations
+
+import copyreg
+import logging
+import math
+import numbers
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from . import _checks, _native
+from ._board import Color, Game, PositionLike
+
+_LOG = logging.getLogger("outflank")
+_FORMATS = {".txt": "transcript", ".wtb": "wthor", ".jsonl": "json"}
+
+copyreg.pickle(_native.Record, lambda record: (_native.record_from_json, (record.to_json(),)))
+
+
+@dataclass
+class Record:
+    """A game or a position, with what its source says about it. What it does not say is empty.
+
+    The source's comments, variations and clocks stay with it, and `write` keeps them.
+    """
+
+    game: Game
+    black: str = ""
+    white: str = ""
+    event: str = ""
+    date: str = ""
+    #: Black's margin as it was recorded, or else as the final board shows it.
+    result: float | None = None
+    tags: list[tuple[str, str]] = field(default_factory=list)
+    _source: _native.Record | None = field(default=None, repr=False, compare=False)
+
+
+def read(
+    source: _checks.Source,
+    format: str | None = None,
+    *,
+    turn: Color | None = None,
+    errors: Literal["raise", "skip"] = "raise",
+) -> Iterator[Record]:
+    """The records of a file, a folder, a gzip or zip file, or the bytes of a file.
+
+    The format is told from the content, unless it is given. `turn` is the side to move on boards
+    that do not say. With `errors="skip"`, a bad record is logged and passed over.
+    """
+    if errors not in ("raise", "skip"):
+        raise _checks.refusal("errors", '"raise" or "skip"', errors)
+    reader = _native.Reader(
+        _checks.source("source", source),
+        None if format is None else str(format),
+        None if turn is None else _checks.is_black("turn", turn),
+    )
+    return _records(reader, skips=errors == "skip")
+
+
+def _records(reader: _native.Reader, skips: bool) -> Iterator[Record]:
+    while True:
+        try:
+            found = reader.next()
+        except ValueError as error:
+            if not skips:
+                raise
+            _LOG.warning("%s", error)
+            continue
+        if found is None:
+            return
+        game, names, result, tags = found.fields()
+        yield Record(Game._of(game), *names, result, tags, found)
+
+
+def write(
+    path: str | os.PathLike[str],
+    records: Iterable[Record | PositionLike],
+    format: str | None = None,
+    *,
+    force: bool = False,
+) -> None:
+    """Writes a file whole or not at all, in the format of its extension unless one is given.
+
+    It replaces a file of games in that format, and any other only with `force`. What the format
+    cannot hold is logged.
+    """
+    name = _checks.path("path", path)
+    if format is None:
+        extension = os.path.splitext(name)[1].lower()
+        format = _FORMATS.get(extension, extension[1:])
+    if isinstance(records, str) or not isinstance(records, Iterable):
+        raise _checks.refusal("records", "a list of records or games", records)
+    edited = []
+    for given in records:
+        record = given if isinstance(given, Record) else Record(Game(given))
+        result = record.result
+        if result is not None and not (isinstance(result, numbers.Real) and math.isfinite(result)):
+            raise _checks.refusal("a record's result", "a number or None", result)
+        names = (str(record.black), str(record.white), str(record.event), str(record.date))
+        tags = [(str(tag), str(value)) for tag, value in record.tags]
+        edited.append((record._source, Game(record.game)._raw, names, result, tags))
+    for warning in _native.write(name, str(format), edited, bool(force)):
+        _LOG.warning("%s: %s", name, warning)

@@ -1,0 +1,62 @@
+//! The native half of the Python package: plain values in, calls to the library, plain values out.
+//!
+//! A position crosses as `(mover, opponent, black_to_move)`, a move as its action number, and an
+//! array as its bytes. The classes that users see are in `python/outflank`.
+
+mod engine;
+mod failure;
+mod player;
+mod records;
+mod rules;
+mod waiting;
+
+use pyo3::prelude::*;
+
+/// Hands the library's warnings to the `logging` module.
+struct Logger;
+
+impl log::Log for Logger {
+    fn enabled(&self, _: &log::Metadata) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record) {
+        Python::try_attach(|py| {
+            let warn = || {
+                let logger = py.import("logging")?.call_method1("getLogger", ("outflank",))?;
+                logger.call_method1("warning", ("%s", record.args().to_string()))
+            };
+            if let Err(cause) = warn() {
+                cause.write_unraisable(py, None);
+            }
+        });
+    }
+
+    fn flush(&self) {}
+}
+
+#[pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::engine::Engine;
+    #[pymodule_export]
+    use crate::player::{Book, Player, openings, rate};
+    #[pymodule_export]
+    use crate::records::{Reader, Record, record_from_json, write};
+    #[pymodule_export]
+    use crate::rules::{
+        board_string, canonical, diagram, legal_actions, legal_masks, margin, parse_game,
+        parse_move, play, replay, transform, transform_action,
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        if log::set_logger(&super::Logger).is_ok() {
+            log::set_max_level(log::LevelFilter::Warn);
+        }
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+        module.add("LEVELS", (outflank::LEVELS.start(), outflank::LEVELS.end()))
+    }
+}
