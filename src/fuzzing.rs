@@ -129,8 +129,13 @@ pub fn weights(bytes: &[u8]) {
     let Ok(changed) = Weights::from_bytes(&changed) else { return };
     let board = Board::START.random_walk(13, &mut fastrand::Rng::with_seed(bytes.len() as u64));
     let [expected, found] = [Arc::clone(&BUILT_IN), Arc::new(changed)].map(|weights| {
-        let setup =
-            Setup { threads: 1, hash_bytes: 1 << 16, kernel: AnyKernel::fastest(), weights };
+        let setup = Setup {
+            threads: 1,
+            hash_bytes: 1 << 16,
+            kernel: AnyKernel::fastest(),
+            weights,
+            tuning: crate::search::Tuning::TUNED,
+        };
         let mut searcher = Searcher::new(&setup).unwrap();
         searcher.run(Board::START, &Limits::default().depth(5));
         searcher.run(board, &Limits::default()).score()
@@ -138,15 +143,13 @@ pub fn weights(bytes: &[u8]) {
     assert_eq!(found, expected);
 }
 
-/// Reads the bytes as a model, as a file of games, and as one block of such a file.
+/// Reads the bytes as a model of each version, and as one block of a file of games.
 pub fn training(bytes: &[u8]) {
     _ = Model::from_bytes(bytes);
-    let sealed = [games::FORMAT.seal(&[b"fuzz"]), files::block(bytes)].concat();
-    for file in [bytes, &sealed] {
-        _ = games::parse(file, &mut |game| {
-            games::is_held_out(&game);
-            assert!(games::samples(&game, 0.8).all(|sample| sample.discs.abs() < 64.01));
-        });
+    _ = crate::train::version1::quantise(bytes);
+    for game in games::decode_all(bytes).unwrap_or_default() {
+        games::is_held_out(&game);
+        assert!(games::samples(&game, 0.8).all(|sample| sample.discs.abs() < 64.01));
     }
 }
 

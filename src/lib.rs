@@ -85,13 +85,11 @@ mod error;
 mod files;
 mod platform;
 
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "`train` uses it"))]
 mod eval;
 pub mod record;
 
 mod saving;
 
-#[cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports, reason = "`train` uses it"))]
 mod search;
 
 mod engine;
@@ -106,8 +104,7 @@ mod player;
 pub mod rating;
 pub mod review;
 
-#[cfg(feature = "cli")]
-mod train;
+pub mod train;
 
 // The clients. They use only what is public, which `tests/clients.rs` enforces.
 #[cfg(feature = "cli")]
@@ -138,4 +135,4 @@ pub use record::{Record, read_file, read_text};
 pub use rules::{
     Color, Discs, Game, IllegalMove, Move, Position, Score, Scoring, Square, Symmetry,
 };
-pub use search::{Bound, Clock, Limits, Line, Report, Stop};
+pub use search::{Bound, Clock, Limits, Line, Parameter, Report, Stop, Tuning};

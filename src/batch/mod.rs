@@ -102,7 +102,6 @@ impl fmt::Debug for Batch {
 }
 
 /// [`Batch::run`] for training, which works on the core.
-#[cfg(feature = "cli")]
 pub(crate) fn in_order<J: Send, T: Send>(
     setup: &Setup,
     jobs: impl Iterator<Item = J> + Send,

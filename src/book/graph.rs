@@ -109,7 +109,7 @@ impl Graph {
     /// What the node's value should be, given its moves.
     fn backed_up(&self, node: &Node) -> Option<i16> {
         let board = node.board();
-        let over = board.is_over().then(|| Score::from_discs(board.final_margin()));
+        let over = board.is_over().then(|| board.final_margin().score());
         over.or_else(|| Some(self.choices(board).first()?.score)).map(|score| score.0 as i16)
     }
 

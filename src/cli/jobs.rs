@@ -137,6 +137,7 @@ impl JobArgs {
                 )
                 .with("--side", self.read.options().side)
                 .with_flag("--error-rows", self.error_rows)
+                .with("--tuning", engine.tuning.map(|tuning| format!("{tuning:?}")))
                 .with_file("--weights", engine.weights.as_deref())?
                 .with_file("--book", book)?;
             let existing = match (self.resume, self.force) {

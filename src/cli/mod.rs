@@ -11,7 +11,6 @@ mod referee;
 mod review;
 mod serve;
 mod signals;
-#[cfg(not(apart))]
 mod train;
 
 use std::ffi::OsString;
@@ -77,7 +76,6 @@ enum Command {
     Book(book::BookArgs),
     /// Make weights from self-play, step by step
     #[command(after_help = "Example:\n  outflank train selfplay --games 10000 --out 1.games")]
-    #[cfg(not(apart))]
     Train(train::TrainArgs),
     /// Speak GTP
     #[command(after_help = "Example:\n  echo genmove b | outflank gtp --depth 8")]
@@ -188,7 +186,6 @@ fn run(cli: Cli, matches: &clap::ArgMatches) -> Result<Outcome> {
         }
         Some(Command::Book(args)) => return book::run(args),
         Some(Command::Play(args)) => play::run(args)?,
-        #[cfg(not(apart))]
         Some(Command::Train(args)) => train::run(args)?,
         None => serve::run(cli.serve, None)?,
         Some(Command::Gtp(args)) => serve::run(args, Some(Dialect::Gtp))?,

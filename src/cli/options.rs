@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
 use outflank::record::{Format, ReadOptions};
-use outflank::{Color, Effort, Kernel, LEVELS, Options, Score, Scoring, Settings};
+use outflank::{Color, Effort, Kernel, LEVELS, Options, Score, Scoring, Settings, Tuning};
 
 use crate::files::data_folder;
 
@@ -90,11 +90,15 @@ pub(super) struct EngineArgs<const GLOBAL: bool = false> {
     /// Use weights made by `outflank train` instead of the built-in ones
     #[arg(long, global = GLOBAL, value_name = "FILE")]
     pub(super) weights: Option<PathBuf>,
+    /// Change tuned numbers of the search, which `outflank train tuning` lists
+    #[arg(long, global = GLOBAL, value_name = "NAME=N,...", hide_short_help = true)]
+    pub(super) tuning: Option<Tuning>,
 }
 
 impl<const GLOBAL: bool> EngineArgs<GLOBAL> {
     pub(super) fn options(&self) -> Options {
         let options = Options::default().hash_mb(self.hash_mb()).kernel(self.kernel);
+        let options = options.tuning(self.tuning.unwrap_or_default());
         let options = self.threads.into_iter().fold(options, Options::threads);
         self.weights.iter().fold(options, Options::weights)
     }

@@ -1,20 +1,18 @@
 //! `outflank train`: the steps that make the weights.
 
-use std::path::{Path, PathBuf};
+use std::num::NonZeroU32;
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand, value_parser};
+use indicatif::ProgressBar;
+
+use outflank::Parameter;
+use outflank::Shard;
+use outflank::train::{Dimensions, Generation, Plan, Play, Progress, Schedule, Start, Trainer};
 
 use super::options::EngineArgs;
-use super::progress;
-use crate::batch::{self, Shard};
-use crate::error::{At, Result};
-use crate::eval::Weights;
-use crate::search::{Searcher, Setup};
-use crate::statistics::rng_for;
-use crate::train::games::{self, GAMES_PER_BLOCK};
-use crate::train::journal::{self, Journal};
-use crate::train::model::Model;
-use crate::train::{calibrate, fit, ordering, proofs, quantise, report, selfplay, starts};
+use super::{print, progress};
+use crate::error::Result;
 
 #[derive(Args)]
 pub(super) struct TrainArgs {
@@ -23,6 +21,9 @@ pub(super) struct TrainArgs {
     /// Makes the step repeatable; give each batch of games its own
     #[arg(long, global = true, default_value_t = 1, value_name = "N")]
     seed: u64,
+    /// Replace a file of another kind, or the model of another fit
+    #[arg(long, global = true)]
+    force: bool,
     #[command(flatten)]
     engine: EngineArgs<true>,
 }
@@ -37,8 +38,100 @@ struct Files {
     out: PathBuf,
 }
 
+#[derive(Args)]
+struct ShapeArgs {
+    /// Start afresh with rows of N lanes, a multiple of 32
+    #[arg(long, value_name = "N")]
+    width: Option<u32>,
+    /// Start afresh with N sets of rows, which divide the game between them
+    #[arg(long, value_name = "N")]
+    sets: Option<usize>,
+}
+
+impl ShapeArgs {
+    fn start(&self, fresh: bool) -> Result<Start> {
+        if !fresh && self.width.is_none() && self.sets.is_none() {
+            return Ok(Start::Weights);
+        }
+        let default = Dimensions::default();
+        let (width, sets) = (self.width, self.sets);
+        Dimensions::new(width.unwrap_or(default.width()), sets.unwrap_or(default.sets()))
+            .map(Start::Fresh)
+    }
+}
+
+#[derive(Args)]
+struct ScheduleArgs {
+    /// Passes over the data
+    #[arg(long, default_value_t = Schedule::default().epochs, value_name = "N", value_parser = super::options::between(0.0, 1e4))]
+    epochs: f64,
+    /// The highest learning rate
+    #[arg(long, default_value_t = Schedule::default().rate, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
+    rate: f64,
+    /// The pull of weights towards zero, against overfitting
+    #[arg(long, default_value_t = Schedule::default().decay, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
+    decay: f64,
+    /// How much a label leans on later scores of its game, from 0 to 1
+    #[arg(long, default_value_t = Schedule::default().lambda, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
+    lambda: f64,
+}
+
+impl ScheduleArgs {
+    fn schedule(&self) -> Schedule {
+        let mut schedule = Schedule::default();
+        (schedule.epochs, schedule.rate) = (self.epochs, self.rate);
+        (schedule.decay, schedule.lambda) = (self.decay, self.lambda);
+        schedule
+    }
+}
+
+#[derive(Args)]
+struct RunArgs {
+    /// Where everything is kept. After a kill, the same command carries on
+    folder: PathBuf,
+    /// Stop once the folder holds N generations [default: never]
+    #[arg(long, value_name = "N")]
+    generations: Option<u64>,
+    /// Games in each generation
+    #[arg(long, default_value_t = Plan::default().games, value_name = "N", value_parser = value_parser!(u64).range(50..))]
+    games: u64,
+    /// Look N moves ahead
+    #[arg(long, default_value_t = Plan::default().play.depth, value_name = "N", value_parser = super::options::depth())]
+    depth: u32,
+    /// Solve from N empties
+    #[arg(long, default_value_t = Plan::default().play.exact, value_name = "N", value_parser = super::options::depth())]
+    exact: u32,
+    /// Fit the games of the last N generations
+    #[arg(long, default_value_t = Plan::default().window, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    window: u64,
+    #[command(flatten)]
+    shape: ShapeArgs,
+    #[command(flatten)]
+    schedule: ScheduleArgs,
+    /// Positions on which ProbCut's errors are measured; 0 keeps the errors
+    #[arg(long, default_value_t = Plan::default().positions, value_name = "N")]
+    positions: u64,
+    /// Paths to which the solver's ordering of new best weights is fitted; 0 keeps the ordering
+    #[arg(long, default_value_t = Plan::default().paths, value_name = "N")]
+    paths: u64,
+    /// Games in the match against the best weights so far
+    #[arg(long, default_value_t = Plan::default().match_games, value_name = "N", value_parser = super::options::even)]
+    match_games: u64,
+    /// Nodes for each move of that match
+    #[arg(long, default_value_t = Plan::default().match_nodes, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    match_nodes: u64,
+    /// Only add games to a run that another process leads, as its helper number N
+    #[arg(long, value_name = "N")]
+    helper: Option<NonZeroU32>,
+}
+
 #[derive(Subcommand)]
 enum Step {
+    /// Play, fit, calibrate and match, generation after generation, keeping what wins
+    #[command(
+        after_help = "Example:\n  outflank train run ~/outflank-training\n\nThe strongest weights so far are best.weights in that folder."
+    )]
+    Run(RunArgs),
     /// Write weights that know nothing, to start from
     #[command(after_help = "Example:\n  outflank train init --out 0.weights")]
     Init {
@@ -88,18 +181,10 @@ enum Step {
         /// Start from random numbers instead of the weights
         #[arg(long)]
         fresh: bool,
-        /// Passes over the data
-        #[arg(long, default_value_t = 4.0, value_name = "N", value_parser = super::options::between(0.0, 1e4))]
-        epochs: f64,
-        /// The highest learning rate
-        #[arg(long, default_value_t = 0.02, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
-        rate: f64,
-        /// The pull of weights towards zero, against overfitting. More games need less
-        #[arg(long, default_value_t = 0.07, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
-        decay: f64,
-        /// How much a label leans on later scores of its game, from 0 to 1
-        #[arg(long, default_value_t = LAMBDA, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
-        lambda: f64,
+        #[command(flatten)]
+        shape: ShapeArgs,
+        #[command(flatten)]
+        schedule: ScheduleArgs,
     },
     /// Put a fitted network into the weights, as integers
     #[command(
@@ -163,6 +248,9 @@ enum Step {
         #[arg(long, default_value_t = 3000, value_name = "N")]
         count: usize,
     },
+    /// List the search's tuned numbers: name, value, least, most and meaning
+    #[command(after_help = "Example:\n  outflank train tuning --tuning bold_cut=30")]
+    Tuning,
     /// Print the evaluation's error on held-out games, by phase
     #[command(after_help = "Example:\n  outflank train report exact.games --weights 3.weights")]
     Report {
@@ -175,176 +263,77 @@ enum Step {
     },
 }
 
-const LAMBDA: f64 = 0.75;
-/// Calibration draws on this many games at most.
-const CALIBRATION_GAMES: usize = 100_000;
-
 pub(super) fn run(args: TrainArgs) -> Result<()> {
-    let TrainArgs { step, seed, engine } = args;
-    if let Step::Init { out } = &step {
-        return Weights::unfitted()?.save(out);
-    }
-    let setup = engine.options().setup()?;
-    let own_weights = || Weights::load(engine.weights.as_deref());
-    // Names the job in its journal, so that another job cannot be mistaken for it.
-    let origin =
-        format!("seed {seed}, weights {:08x}", crc32fast::hash(&setup.weights.to_bytes()[20..]));
+    let TrainArgs { step, seed, force, engine } = args;
+    let bar = progress::bar("");
+    let observe = |Progress { task, done, total, remark, .. }| {
+        let is_new = bar.prefix() != task || bar.length() != Some(total) || bar.position() > done;
+        if total == u64::MAX {
+            progress::without_end(&bar);
+        }
+        bar.set_length(total);
+        bar.set_position(done);
+        bar.set_message(remark);
+        if is_new {
+            bar.set_prefix(task);
+            bar.reset_eta();
+        }
+    };
+    let trainer = Trainer::new(&engine.options())?.seed(seed).force(force).observe(&observe);
     match step {
-        Step::Init { .. } => Ok(()),
+        Step::Init { out } => trainer.init(&out),
         Step::Selfplay { games, depth, exact, shard, out } => {
-            let job = format!(
-                "selfplay: {origin}, depth {depth}, exact {exact}, shard {}/{}",
-                shard.index, shard.count
-            );
-            let blocks = shard.share(games.div_ceil(GAMES_PER_BLOCK));
-            Journal::open(&out, &games::FORMAT, &job)?.complete(
-                blocks,
-                &setup,
-                &progress::bar("self-play"),
-                |searcher, block| {
-                    let (mut rng, mut bytes) = (rng_for(seed, shard.number(block)), Vec::new());
-                    for _ in 0..GAMES_PER_BLOCK {
-                        searcher.clear();
-                        games::encode(
-                            &selfplay::play(searcher, depth, exact, &mut rng),
-                            &mut bytes,
-                        );
-                    }
-                    bytes
-                },
-            )
+            trainer.selfplay(games, Play::new(depth, exact), shard, &out)
         }
-        Step::Label { files, games: most, depth, exact } => {
-            let all = games::load(&files.data, most.unwrap_or(usize::MAX))?;
-            let blocks: Vec<_> = all.chunks(GAMES_PER_BLOCK as usize).collect();
-            let job =
-                format!("label: {origin}, depth {depth:?}, exact {exact}, {}", fingerprint(&all));
-            let journal = Journal::open(&files.out, &games::FORMAT, &job)?;
-            journal.complete(
-                blocks.len() as u64,
-                &setup,
-                &progress::bar("labelling"),
-                |searcher, block| {
-                    let mut bytes = Vec::new();
-                    for mut game in blocks[block as usize].iter().cloned() {
-                        selfplay::relabel(searcher, &mut game, depth, exact);
-                        games::encode(&game, &mut bytes);
-                    }
-                    bytes
-                },
-            )
+        Step::Label { files, games, depth, exact } => {
+            trainer.label(&files.data, games.unwrap_or(usize::MAX), depth, exact, &files.out)
         }
-        Step::Fit { files, fresh, epochs, rate, decay, lambda } => Setup::pool(setup.threads)?
-            .install(|| {
-                let [rate, decay, lambda] = [rate, decay, lambda].map(|value| value as f32);
-                let settings = fit::Settings { epochs, rate, decay, lambda, seed };
-                let data = fit::Dataset::load(&files.data, &settings)?;
-                log::info!("fitting {} positions", data.positions());
-                let start = if fresh {
-                    Model::random(seed)
-                } else {
-                    quantise::dequantise(&setup.weights.network)
-                };
-                fit::fit(
-                    start,
-                    &data,
-                    &settings,
-                    setup.kernel,
-                    &files.out,
-                    &progress::bar("fitting"),
-                )
-            }),
-        Step::Quantise { model, out } => {
-            Weights { network: quantise::quantise(&Model::load(&model)?)?, ..own_weights()? }
-                .save(&out)
+        Step::Fit { files, fresh, shape, schedule } => {
+            trainer.fit(&files.data, shape.start(fresh)?, schedule.schedule(), &files.out)
         }
+        Step::Quantise { model, out } => trainer.quantise(&model, &out),
         Step::Probcut { files, positions, depth, exact } => {
-            let all = games::load(&files.data, CALIBRATION_GAMES)?;
-            let job =
-                format!("probcut: {origin}, depth {depth}, exact {exact}, {}", fingerprint(&all));
-            let gaps = journal::measure(
-                &files.out,
-                &job,
-                positions,
-                &setup,
-                &progress::bar("searching"),
-                |searcher, number| {
-                    calibrate::measure(
-                        searcher,
-                        &all[number as usize % all.len()],
-                        depth,
-                        exact,
-                        &mut rng_for(seed, number),
-                    )
-                },
-            )?;
-            finish(&Weights { errors: calibrate::fit(&gaps), ..own_weights()? }, &files.out)
+            trainer.probcut(&files.data, positions, Play::new(depth, exact), &files.out)
         }
         Step::Ordering { files, paths, empties } => {
-            let all = games::load(&files.data, CALIBRATION_GAMES)?;
-            let job = format!("ordering: {origin}, empties {empties}, {}", fingerprint(&all));
-            let blocks = paths.div_ceil(proofs::WALKS as u64);
-            let attempts = journal::measure(
-                &files.out,
-                &job,
-                blocks,
-                &setup,
-                &progress::bar("solving"),
-                |searcher, number| {
-                    let (mut rng, mut bytes) = (rng_for(seed, number), Vec::new());
-                    for _ in 0..proofs::WALKS {
-                        proofs::walk(
-                            searcher,
-                            &all[rng.usize(..all.len())],
-                            empties,
-                            &mut rng,
-                            &mut bytes,
-                        );
-                    }
-                    bytes
-                },
-            )?;
-            finish(
-                &Weights { ordering: ordering::fit(&attempts, seed), ..own_weights()? },
-                &files.out,
-            )
+            trainer.ordering(&files.data, paths, empties, &files.out)
         }
         Step::Positions { empties, count } => {
-            let find = |searcher: &mut Searcher, number| {
-                starts::position(searcher, empties, &mut rng_for(seed, number))
-            };
-            batch::in_order(&setup, 0..count, find, |position| {
-                super::print(&format!("{position};\n"))
-            })
+            trainer.positions(empties, count, |position| print(&format!("{position};\n")))
         }
         Step::Openings { count } => {
-            starts::openings(&setup, count, seed, &progress::bar("searching"), |game| {
-                super::print(&(game.transcript() + "\n"))
+            trainer.openings(count, |game| print(&(game.transcript() + "\n")))
+        }
+        Step::Tuning => {
+            engine.tuning.unwrap_or_default().parameters().iter().try_for_each(|parameter| {
+                let Parameter { name, value, least, most, meaning, .. } = parameter;
+                print(&format!("{name:<16} {value:>5} {least:>5} {most:>5}  {meaning}\n"))
             })
         }
-        Step::Report { data, all } => {
-            let table = report::error_table(
-                &mut Searcher::new(&setup.for_one_thread())?,
-                &data,
-                LAMBDA as f32,
-                all,
-            )?;
-            super::print(&table)
-        }
+        Step::Run(args) => run_generations(&trainer, &args, &bar),
+        Step::Report { data, all } => print(&trainer.report(&data, all)?),
     }
 }
 
-fn fingerprint(all: &[Vec<games::Step>]) -> String {
-    let keys = all
-        .iter()
-        .filter_map(|game| game.last())
-        .fold(0u64, |sum, step| sum.wrapping_add(step.board.key()));
-    format!("games {keys:016x}")
-}
-
-/// Saves the weights, and drops the measurements that led to them.
-fn finish(weights: &Weights, out: &Path) -> Result<()> {
-    weights.save(out)?;
-    let scratch = journal::scratch_path(out);
-    std::fs::remove_file(&scratch).at(scratch.display())
+fn run_generations(trainer: &Trainer, args: &RunArgs, bar: &ProgressBar) -> Result<()> {
+    let mut plan = Plan::default();
+    plan.generations = args.generations.unwrap_or(plan.generations);
+    (plan.games, plan.play, plan.window) =
+        (args.games, Play::new(args.depth, args.exact), args.window);
+    (plan.start, plan.schedule) = (args.shape.start(false)?, args.schedule.schedule());
+    (plan.positions, plan.paths) = (args.positions, args.paths);
+    (plan.match_games, plan.match_nodes) = (args.match_games, args.match_nodes);
+    if let Some(helper) = args.helper {
+        return trainer.help(&args.folder, &plan, helper);
+    }
+    print("generation      games  score    Elo  discs  kept\n")?;
+    trainer.run(&args.folder, &plan, |generation| {
+        let Generation { number, games, score, elo, discs, kept, .. } = *generation;
+        let (percent, kept) = (100.0 * score, if kept { "yes" } else { "no" });
+        bar.suspend(|| {
+            print(&format!(
+                "{number:>10} {games:>10} {percent:>5.1}% {elo:>+6.0} {discs:>+6.2}  {kept}\n"
+            ))
+        })
+    })
 }

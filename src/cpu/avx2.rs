@@ -5,9 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::lines::{INNER_COLUMNS, RAYS};
-use super::{
-    DENSE_INPUTS, DenseWeights, Floats, HIDDEN_SHIFT, Kernel, Lanes, ROW_WIDTH, Row, Units,
-};
+use super::{Bytes, DenseWeights, Floats, HIDDEN, HIDDEN_SHIFT, Kernel, Lanes, Units, Words};
 
 /// Proof that the processor has the features named on [`with_features`].
 #[derive(Clone, Copy, Debug)]
@@ -136,37 +134,35 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn accumulate<'a>(
-        self,
-        bias: &[i16; ROW_WIDTH],
-        count: usize,
-        row: impl Fn(usize) -> &'a Row,
-    ) -> [u8; ROW_WIDTH] {
-        let [mut low, mut high]: [__m256i; 2] = cast(*bias);
-        // SAFETY: `self` proves that AVX2 is present.
-        unsafe {
-            for index in 0..count {
-                let [first, second]: [__m128i; 2] = cast(*row(index));
-                low = _mm256_add_epi16(low, _mm256_cvtepi8_epi16(first));
-                high = _mm256_add_epi16(high, _mm256_cvtepi8_epi16(second));
+    fn pool(self, views: [Bytes; 8]) -> Words {
+        let mut sums = [splat(0); 2];
+        for pair in cast::<_, [[__m256i; 2]; 4]>(views) {
+            // SAFETY: `self` proves that AVX2 is present.
+            unsafe {
+                let both = _mm256_add_epi8(
+                    _mm256_max_epi8(pair[0], splat(0)),
+                    _mm256_max_epi8(pair[1], splat(0)),
+                );
+                sums[0] = _mm256_add_epi16(sums[0], _mm256_unpacklo_epi8(both, splat(0)));
+                sums[1] = _mm256_add_epi16(sums[1], _mm256_unpackhi_epi8(both, splat(0)));
             }
-            cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(low, high)))
         }
+        let [[a, c], [b, d]]: [[__m128i; 2]; 2] = cast(sums);
+        cast([a, b, c, d])
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[u8; DENSE_INPUTS], weights: &DenseWeights) -> Units {
-        let mut sums = [splat(0); 2];
+    fn dense(self, sums: Units, inputs: &Words, weights: &DenseWeights) -> Units {
+        let mut sums: [__m256i; HIDDEN / 8] = cast(sums);
         // Through memory, each broadcast is a plain load and leaves the shuffle ports free.
         let inputs = std::hint::black_box(inputs);
-        for (inputs, weights) in inputs.as_chunks::<4>().0.iter().zip(weights) {
-            let weights: [__m256i; 2] = cast(*weights);
+        for (&inputs, weights) in inputs.as_chunks::<2>().0.iter().zip(weights) {
+            let weights: [__m256i; HIDDEN / 8] = cast(*weights);
             // SAFETY: `self` proves that AVX2 is present.
             unsafe {
-                let inputs = _mm256_set1_epi32(i32::from_le_bytes(*inputs));
+                let inputs = _mm256_set1_epi32(cast(inputs));
                 for (sum, weights) in sums.iter_mut().zip(weights) {
-                    let pairs = _mm256_maddubs_epi16(inputs, weights);
-                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(inputs, weights));
                 }
             }
         }
@@ -174,25 +170,54 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn weigh(self, sums: Units, biases: [&Units; 3], weights: &Units) -> i32 {
-        let halves = cast::<Units, [__m256i; 2]>;
-        let floors = [cast([i32::MIN, 0, 0, 0, 0, 0, 0, 0]), splat(0)];
+    fn weigh(self, sums: Units, biases: [&Units; 2], weights: &[Units; 2]) -> [i32; 2] {
+        let parts = cast::<Units, [__m256i; HIDDEN / 8]>;
         // SAFETY: `self` proves that AVX2 is present.
         unsafe {
-            let mut total = splat(0);
-            for (half, floor) in [0, 1].into_iter().zip(floors) {
-                let mut sum = halves(sums)[half];
+            let mut totals = [splat(0); 2];
+            for part in 0..HIDDEN / 8 {
+                let floor = cast([if part == 0 { i32::MIN } else { 0 }, 0, 0, 0, 0, 0, 0, 0]);
+                let mut sum = parts(sums)[part];
                 for biases in biases {
-                    sum = _mm256_add_epi32(sum, halves(*biases)[half]);
+                    sum = _mm256_add_epi32(sum, parts(*biases)[part]);
                 }
                 let active = _mm256_srai_epi32::<HIDDEN_SHIFT>(_mm256_max_epi32(sum, floor));
-                total = _mm256_add_epi32(total, _mm256_mullo_epi32(active, halves(*weights)[half]));
+                for (total, weights) in totals.iter_mut().zip(weights) {
+                    let weighed = _mm256_mullo_epi32(active, parts(*weights)[part]);
+                    *total = _mm256_add_epi32(*total, weighed);
+                }
             }
-            let four =
-                _mm_add_epi32(_mm256_castsi256_si128(total), _mm256_extracti128_si256::<1>(total));
-            let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
-            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+            let [low, high] = cast(_mm256_hadd_epi32(totals[0], totals[1]));
+            let four = _mm_add_epi32(low, high);
+            cast(_mm_cvtsi128_si64(_mm_hadd_epi32(four, four)))
         }
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, a: Bytes, b: Bytes) -> Bytes {
+        // SAFETY: `self` proves that AVX2 is present.
+        cast(unsafe { _mm256_adds_epi8(cast(a), cast(b)) })
+    }
+
+    #[inline(always)]
+    fn add_words(self, a: Words, b: Words) -> Words {
+        let [a, b]: [[__m256i; 2]; 2] = cast([a, b]);
+        // SAFETY: `self` proves that AVX2 is present.
+        cast(unsafe { [_mm256_adds_epi16(a[0], b[0]), _mm256_adds_epi16(a[1], b[1])] })
+    }
+
+    #[inline(always)]
+    fn scale_words(self, words: Words, share: i16) -> Words {
+        let ([low, high], share): ([__m256i; 2], _) = (cast(words), cast([share; 16]));
+        // SAFETY: `self` proves that AVX2 is present.
+        cast(unsafe { [_mm256_mulhrs_epi16(low, share), _mm256_mulhrs_epi16(high, share)] })
+    }
+
+    #[inline(always)]
+    fn shift_words<const BITS: i32>(self, words: Words) -> Words {
+        let [low, high]: [__m256i; 2] = cast(words);
+        // SAFETY: `self` proves that AVX2 is present.
+        cast(unsafe { [_mm256_srai_epi16::<BITS>(low), _mm256_srai_epi16::<BITS>(high)] })
     }
 
     #[inline(always)]

@@ -1,16 +1,14 @@
 //! The AVX-512 kernel. One board stays in AVX2's four lanes, where the compiler merges the logic
-//! into three-way instructions. Siblings and the network's layers take the full width.
+//! into three-way instructions. Siblings and the dense layer take the full width.
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
 use super::avx2::splat;
-use super::brood::{Brood, CORNERS, Child};
+use super::children::{CORNERS, Child, Children};
 use super::lines::{CROSSINGS, INNER_COLUMNS, LINE_FLIPS, RAYS, STEPS, table};
-use super::{
-    Avx2, DENSE_INPUTS, DenseWeights, Floats, HIDDEN_SHIFT, Kernel, Lanes, ROW_WIDTH, Row, Units,
-};
+use super::{Avx2, Bytes, DenseWeights, Floats, HIDDEN, Kernel, Lanes, Units, Words};
 
 /// Proof that the processor has the features named on [`with_features`].
 #[derive(Clone, Copy, Debug)]
@@ -37,14 +35,14 @@ fn wide(word: u64) -> __m512i {
 }
 
 impl Avx512 {
-    /// Fills one half of `brood`, with a child to a lane, and returns their weighted replies.
+    /// Fills one half of `children`, with a child to a lane, and returns their weighted replies.
     #[inline(always)]
-    fn breed_eight(
+    fn expand_eight(
         self,
         mover: u64,
         opponent: u64,
         squares: __m128i,
-        brood: &mut Brood,
+        children: &mut Children,
         half: usize,
     ) -> __m128i {
         // SAFETY: `self` proves that AVX-512 is present.
@@ -56,8 +54,8 @@ impl Avx512 {
                 _mm512_xor_si512(wide(opponent), flips),
                 _mm512_xor_si512(wide(mover), changed),
             );
-            brood.flips.as_chunks_mut::<8>().0[half] = cast(flips);
-            brood.moves.as_chunks_mut::<8>().0[half] = cast(moves);
+            children.flips.as_chunks_mut::<8>().0[half] = cast(flips);
+            children.moves.as_chunks_mut::<8>().0[half] = cast(moves);
             let corners = _mm512_popcnt_epi64(_mm512_and_si512(moves, wide(CORNERS)));
             _mm512_cvtepi64_epi16(_mm512_add_epi64(_mm512_popcnt_epi64(moves), corners))
         }
@@ -192,7 +190,7 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn breed(self, mover: u64, opponent: u64, moves: u64, brood: &mut Brood) {
+    fn expand(self, mover: u64, opponent: u64, moves: u64, children: &mut Children) {
         const SQUARES: [u8; 64] = table!(64, |square| square as u8);
         const INDICES: Lanes = table!(16, |index| (index as u16) << Child::INDEX_SHIFT);
         let count = moves.count_ones();
@@ -200,17 +198,17 @@ impl Kernel for Avx512 {
         unsafe {
             let squares = _mm512_castsi512_si128(_mm512_maskz_compress_epi8(moves, cast(SQUARES)));
             let mut replies = [_mm_setzero_si128(); 2];
-            replies[0] = self.breed_eight(mover, opponent, squares, brood, 0);
+            replies[0] = self.expand_eight(mover, opponent, squares, children, 0);
             if count > 8 {
                 replies[1] =
-                    self.breed_eight(mover, opponent, _mm_srli_si128::<8>(squares), brood, 1);
+                    self.expand_eight(mover, opponent, _mm_srli_si128::<8>(squares), children, 1);
             }
             let names = _mm256_or_si256(_mm256_cvtepu8_epi16(squares), cast(INDICES));
             let (present, counts) = (
                 ((1u32 << count) - 1) as u16,
                 _mm256_slli_epi16::<{ Child::REPLIES_SHIFT }>(cast(replies)),
             );
-            brood.keys = cast(_mm256_mask_add_epi16(splat(!0), present, counts, names));
+            children.keys = cast(_mm256_mask_add_epi16(splat(!0), present, counts, names));
         }
     }
 
@@ -220,51 +218,51 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn accumulate<'a>(
-        self,
-        bias: &[i16; ROW_WIDTH],
-        count: usize,
-        row: impl Fn(usize) -> &'a Row,
-    ) -> [u8; ROW_WIDTH] {
-        let mut sums = cast(*bias);
-        // SAFETY: `self` proves that AVX-512 is present.
-        unsafe {
-            for index in 0..count {
-                sums = _mm512_add_epi16(sums, _mm512_cvtepi8_epi16(cast(*row(index))));
-            }
-            cast(_mm512_cvtusepi16_epi8(_mm512_max_epi16(sums, _mm512_setzero_si512())))
-        }
+    fn pool(self, views: [Bytes; 8]) -> Words {
+        self.0.pool(views)
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[u8; DENSE_INPUTS], weights: &DenseWeights) -> Units {
+    fn dense(self, sums: Units, inputs: &Words, weights: &DenseWeights) -> Units {
+        let mut sums: [__m512i; HIDDEN / 16] = cast(sums);
         // Through memory, each broadcast is a plain load and leaves the shuffle port free.
-        let inputs = std::hint::black_box(inputs).as_chunks::<4>().0;
-        // SAFETY: `self` proves that AVX-512 is present.
-        unsafe {
-            // Four sums, so that no product waits for the one before it.
-            let mut sums = [_mm512_setzero_si512(); 4];
-            for at in 0..DENSE_INPUTS / 4 {
-                let inputs = _mm512_set1_epi32(i32::from_le_bytes(inputs[at]));
-                sums[at % 4] = _mm512_dpbusd_epi32(sums[at % 4], inputs, cast(weights[at]));
+        let inputs = std::hint::black_box(inputs);
+        for (&inputs, weights) in inputs.as_chunks::<2>().0.iter().zip(weights) {
+            let weights: [__m512i; HIDDEN / 16] = cast(*weights);
+            // SAFETY: `self` proves that AVX-512 is present.
+            unsafe {
+                let inputs = _mm512_set1_epi32(cast(inputs));
+                for (sum, weights) in sums.iter_mut().zip(weights) {
+                    *sum = _mm512_add_epi32(*sum, _mm512_madd_epi16(inputs, weights));
+                }
             }
-            let [a, b, c, d] = sums;
-            cast(_mm512_add_epi32(_mm512_add_epi32(a, b), _mm512_add_epi32(c, d)))
         }
+        cast(sums)
     }
 
     #[inline(always)]
-    fn weigh(self, sums: Units, biases: [&Units; 3], weights: &Units) -> i32 {
-        // SAFETY: `self` proves that AVX-512 is present.
-        unsafe {
-            let mut sums = cast(sums);
-            for biases in biases {
-                sums = _mm512_add_epi32(sums, cast(*biases));
-            }
-            let active = _mm512_mask_max_epi32(sums, !1, sums, _mm512_setzero_si512());
-            let active = _mm512_srai_epi32::<{ HIDDEN_SHIFT as u32 }>(active);
-            _mm512_reduce_add_epi32(_mm512_mullo_epi32(active, cast(*weights)))
-        }
+    fn weigh(self, sums: Units, biases: [&Units; 2], weights: &[Units; 2]) -> [i32; 2] {
+        self.0.weigh(sums, biases, weights)
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, a: Bytes, b: Bytes) -> Bytes {
+        self.0.add_bytes(a, b)
+    }
+
+    #[inline(always)]
+    fn add_words(self, a: Words, b: Words) -> Words {
+        self.0.add_words(a, b)
+    }
+
+    #[inline(always)]
+    fn scale_words(self, words: Words, share: i16) -> Words {
+        self.0.scale_words(words, share)
+    }
+
+    #[inline(always)]
+    fn shift_words<const BITS: i32>(self, words: Words) -> Words {
+        self.0.shift_words::<BITS>(words)
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx512;
-mod brood;
+mod children;
 mod lines;
 #[cfg(target_arch = "aarch64")]
 #[allow(unsafe_code)]
@@ -19,7 +19,7 @@ mod scalar;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use brood::{Brood, CORNERS, Child, weighted_replies};
+pub(crate) use children::{CORNERS, Child, Children, weighted_replies};
 pub(crate) use lines::{NEIGHBOURS, column, spread_column};
 #[cfg(target_arch = "aarch64")]
 pub(crate) use neon::Neon;
@@ -27,24 +27,21 @@ pub(crate) use scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {avx2::Avx2, avx512::Avx512};
 
-/// Lanes in one row of the network's first layer.
-pub(crate) const ROW_WIDTH: usize = 32;
-/// Activations that enter the dense layer: a row's width for each quadrant.
-pub(crate) const DENSE_INPUTS: usize = 4 * ROW_WIDTH;
-/// Outputs of the dense layer.
-pub(crate) const DENSE_OUTPUTS: usize = 16;
-/// The largest dense weight, so that two products with a byte fit 16 bits.
-pub(crate) const MAX_DENSE_WEIGHT: i8 = 63;
-
-/// Bits dropped from the dense layer's sums before they are weighed.
-pub(crate) const HIDDEN_SHIFT: i32 = 4;
+/// The kernels work on this many lanes of the network's rows at a time.
+pub(crate) const BLOCK: usize = 32;
+/// Units in the network's hidden layer.
+pub(crate) const HIDDEN: usize = 32;
+const _: () = assert!(HIDDEN.is_multiple_of(16), "the units fill whole vectors");
+/// Bits dropped from the hidden layer's sums before they are weighed.
+pub(crate) const HIDDEN_SHIFT: i32 = 7;
 
 pub(crate) type Lanes = [u16; 16];
 pub(crate) type Floats = [f32; 8];
-pub(crate) type Units = [i32; DENSE_OUTPUTS];
-pub(crate) type Row = [i8; ROW_WIDTH];
-/// Dense weights as `[input / 4][output][input % 4]`, the order in which vectors consume them.
-pub(crate) type DenseWeights = [[[i8; 4]; DENSE_OUTPUTS]; DENSE_INPUTS / 4];
+pub(crate) type Bytes = [i8; BLOCK];
+pub(crate) type Words = [i16; BLOCK];
+pub(crate) type Units = [i32; HIDDEN];
+/// Dense weights as `[input / 2][unit][input % 2]`, the order in which vectors consume them.
+pub(crate) type DenseWeights = [[[i16; 2]; HIDDEN]; BLOCK / 2];
 
 /// Bitboard and network primitives. Bit 0 is a1, bit 7 is h1 and bit 63 is h8.
 pub(crate) trait Kernel: Copy + Send + Sync {
@@ -57,10 +54,10 @@ pub(crate) trait Kernel: Copy + Send + Sync {
     /// The discs that playing on the empty `square` turns over.
     fn flips(self, mover: u64, opponent: u64, square: u8) -> u64;
 
-    /// Fills an empty `brood` by playing each of `moves`, of which there are at most sixteen.
+    /// Fills the empty `children` by playing each of `moves`, of which there are at most sixteen.
     #[inline(always)]
-    fn breed(self, mover: u64, opponent: u64, moves: u64, brood: &mut Brood) {
-        brood.fill_one_by_one(self, mover, opponent, moves);
+    fn expand(self, mover: u64, opponent: u64, moves: u64, children: &mut Children) {
+        children.fill_one_by_one(self, mover, opponent, moves);
     }
 
     /// The lowest of the `keys` that are at least `floor`, of which there must be one.
@@ -81,30 +78,49 @@ pub(crate) trait Kernel: Copy + Send + Sync {
         scalar::full_lines(occupied)
     }
 
-    /// Adds `count` rows to `bias`, and clamps each lane to a byte.
+    /// Sums the positive lanes of the eight views.
     #[inline(always)]
-    fn accumulate<'a>(
-        self,
-        bias: &[i16; ROW_WIDTH],
-        count: usize,
-        row: impl Fn(usize) -> &'a Row,
-    ) -> [u8; ROW_WIDTH] {
-        scalar::accumulate(bias, count, row)
+    fn pool(self, views: [Bytes; 8]) -> Words {
+        std::array::from_fn(|lane| views.iter().map(|view| i16::from(view[lane].max(0))).sum())
     }
 
-    /// The dense layer's weighted sums.
+    /// Adds one block's weighted inputs to the hidden layer's sums.
     #[inline(always)]
-    fn dense(self, inputs: &[u8; DENSE_INPUTS], weights: &DenseWeights) -> Units {
-        scalar::dense(inputs, weights)
+    fn dense(self, sums: Units, inputs: &Words, weights: &DenseWeights) -> Units {
+        scalar::dense(sums, inputs, weights)
     }
 
-    /// The output layer: adds the biases, rectifies all units but the first, and weighs them.
+    /// The two outputs: adds the biases, rectifies all units but the first, and weighs them.
     #[inline(always)]
-    fn weigh(self, sums: Units, biases: [&Units; 3], weights: &Units) -> i32 {
-        scalar::weigh(sums, biases, weights)
+    fn weigh(self, sums: Units, biases: [&Units; 2], weights: &[Units; 2]) -> [i32; 2] {
+        [scalar::weigh(sums, biases, &weights[0]), scalar::weigh(sums, biases, &weights[1])]
     }
 
     // The compiler vectorises plain loops for the following only by luck.
+
+    /// Saturating sums, lane by lane.
+    #[inline(always)]
+    fn add_bytes(self, a: Bytes, b: Bytes) -> Bytes {
+        std::array::from_fn(|lane| a[lane].saturating_add(b[lane]))
+    }
+
+    /// Saturating sums, lane by lane.
+    #[inline(always)]
+    fn add_words(self, a: Words, b: Words) -> Words {
+        std::array::from_fn(|lane| a[lane].saturating_add(b[lane]))
+    }
+
+    /// Each lane times `share / 32768`, rounded.
+    #[inline(always)]
+    fn scale_words(self, words: Words, share: i16) -> Words {
+        words.map(|word| ((i32::from(word) * i32::from(share) + (1 << 14)) >> 15) as i16)
+    }
+
+    /// Each lane without its lowest `BITS`.
+    #[inline(always)]
+    fn shift_words<const BITS: i32>(self, words: Words) -> Words {
+        words.map(|word| word >> BITS)
+    }
 
     /// Wrapping sums, lane by lane.
     #[inline(always)]

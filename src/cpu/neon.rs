@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 
 use super::lines::{INNER_COLUMNS, RAYS};
-use super::{DENSE_INPUTS, DENSE_OUTPUTS, DenseWeights, Kernel};
+use super::{Bytes, DenseWeights, HIDDEN, Kernel, Units, Words};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Neon;
@@ -81,18 +81,22 @@ impl Kernel for Neon {
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[u8; DENSE_INPUTS], weights: &DenseWeights) -> [i32; DENSE_OUTPUTS] {
-        let mut sums: [int32x4_t; 8] = cast([0i32; 32]);
-        for (inputs, weights) in inputs.as_chunks::<4>().0.iter().zip(weights) {
-            let weights: [int8x8_t; 8] = cast(*weights);
-            // SAFETY: NEON is baseline on AArch64.
-            unsafe {
-                let inputs = vreinterpretq_s16_u16(vmovl_u8(cast([*inputs; 2])));
-                for (sum, weights) in sums.iter_mut().zip(weights) {
-                    *sum = vpadalq_s16(*sum, vmulq_s16(inputs, vmovl_s8(weights)));
-                }
+    fn dense(self, sums: Units, inputs: &Words, weights: &DenseWeights) -> Units {
+        let mut halves: [int32x4_t; HIDDEN / 2] = cast(sums.map(|sum| [sum, 0]));
+        for (&inputs, weights) in inputs.as_chunks::<2>().0.iter().zip(weights) {
+            let weights: [int16x4_t; HIDDEN / 2] = cast(*weights);
+            for (sum, weights) in halves.iter_mut().zip(weights) {
+                // SAFETY: NEON is baseline on AArch64.
+                *sum = unsafe { vmlal_s16(*sum, cast([inputs; 2]), weights) };
             }
         }
-        cast::<_, [[i32; 2]; DENSE_OUTPUTS]>(sums).map(|[first, second]| first + second)
+        cast::<_, [[i32; 2]; HIDDEN]>(halves).map(|[first, second]| first.wrapping_add(second))
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, a: Bytes, b: Bytes) -> Bytes {
+        let [a, b]: [[int8x16_t; 2]; 2] = cast([a, b]);
+        // SAFETY: NEON is baseline on AArch64.
+        cast(unsafe { [vqaddq_s8(a[0], b[0]), vqaddq_s8(a[1], b[1])] })
     }
 }

@@ -1,9 +1,7 @@
 //! The portable kernel, and the parts that the vector kernels share with it.
 
 use super::lines::{COLUMN_A, DIAGONALS, INNER_COLUMNS, LINE_FLIPS, RAYS, STEPS, column};
-use super::{
-    DENSE_INPUTS, DENSE_OUTPUTS, DenseWeights, HIDDEN_SHIFT, Kernel, ROW_WIDTH, Row, Units,
-};
+use super::{DenseWeights, HIDDEN, HIDDEN_SHIFT, Kernel, Units, Words};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scalar;
@@ -87,36 +85,19 @@ pub(super) fn full_lines(occupied: u64) -> [u64; 4] {
 }
 
 #[inline(always)]
-pub(super) fn accumulate<'a>(
-    bias: &[i16; ROW_WIDTH],
-    count: usize,
-    row: impl Fn(usize) -> &'a Row,
-) -> [u8; ROW_WIDTH] {
-    let mut sums = *bias;
-    for index in 0..count {
-        for (sum, &weight) in sums.iter_mut().zip(row(index)) {
-            *sum = sum.wrapping_add(i16::from(weight));
+pub(super) fn dense(mut sums: Units, inputs: &Words, weights: &DenseWeights) -> Units {
+    for (inputs, weights) in inputs.as_chunks::<2>().0.iter().zip(weights) {
+        for (sum, weights) in sums.iter_mut().zip(weights) {
+            let [first, second] = [0, 1].map(|at| i32::from(inputs[at]) * i32::from(weights[at]));
+            *sum = sum.wrapping_add(first.wrapping_add(second));
         }
     }
-    sums.map(|sum| sum.clamp(0, 255) as u8)
+    sums
 }
 
 #[inline(always)]
-pub(super) fn dense(inputs: &[u8; DENSE_INPUTS], weights: &DenseWeights) -> [i32; DENSE_OUTPUTS] {
-    let mut sums = [[0; 4]; DENSE_OUTPUTS];
-    for (inputs, weights) in inputs.as_chunks::<4>().0.iter().zip(weights) {
-        for (sums, weights) in sums.iter_mut().zip(weights) {
-            for lane in 0..4 {
-                sums[lane] += i32::from(i16::from(inputs[lane]) * i16::from(weights[lane]));
-            }
-        }
-    }
-    sums.map(|lanes| lanes.iter().sum())
-}
-
-#[inline(always)]
-pub(super) fn weigh(sums: Units, biases: [&Units; 3], weights: &Units) -> i32 {
-    (0..DENSE_OUTPUTS).fold(0, |total: i32, unit| {
+pub(super) fn weigh(sums: Units, biases: [&Units; 2], weights: &Units) -> i32 {
+    (0..HIDDEN).fold(0, |total: i32, unit| {
         let sum = biases.iter().fold(sums[unit], |sum, biases| sum.wrapping_add(biases[unit]));
         let active = if unit == 0 { sum } else { sum.max(0) };
         total.wrapping_add((active >> HIDDEN_SHIFT).wrapping_mul(weights[unit]))

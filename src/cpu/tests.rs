@@ -57,25 +57,25 @@ fn moves_and_flips_agree_with_ray_walking() {
 }
 
 #[test]
-fn a_brood_holds_each_child_once_in_the_order_of_replies() {
+fn an_expansion_holds_each_child_once_in_the_order_of_replies() {
     for_each_case(20_000, |any, rng| {
         let empty = (0..rng.usize(1..16)).fold(0u64, |empty, _| empty | 1 << rng.u32(..64));
         let colours = bits(rng);
         let (mover, opponent) = (!empty & colours, !empty & !colours);
-        let (moves, mut brood) = (Scalar.moves(mover, opponent), Brood::EMPTY);
-        with_kernel!(any, |k| k.breed(mover, opponent, moves, &mut brood));
-        let (mut child, mut seen, mut fewest) = (with_kernel!(any, |k| brood.first(k)), 0, 0);
+        let (moves, mut children) = (Scalar.moves(mover, opponent), Children::EMPTY);
+        with_kernel!(any, |k| k.expand(mover, opponent, moves, &mut children));
+        let (mut child, mut seen, mut fewest) = (with_kernel!(any, |k| children.first(k)), 0, 0);
         while child != Child::NONE {
             let flips = walked_flips(mover, opponent, child.bit().trailing_zeros() as u8);
             let replies = Scalar.moves(opponent ^ flips, mover ^ flips ^ child.bit());
             assert_eq!(
-                (brood.flips[child.index()], brood.moves[child.index()]),
+                (children.flips[child.index()], children.moves[child.index()]),
                 (flips, replies),
                 "{any:?}"
             );
             assert!(child.replies() == weighted_replies(replies) && child.replies() >= fewest);
             (seen, fewest) = (seen + child.bit(), child.replies());
-            child = with_kernel!(any, |k| brood.after(k, child));
+            child = with_kernel!(any, |k| children.after(k, child));
         }
         assert_eq!(seen, moves, "{any:?}");
     });
@@ -108,26 +108,42 @@ fn full_lines_agree_with_ray_walking() {
 fn network_layers_agree_with_plain_sums() {
     use std::array::from_fn;
     for_each_case(200, |any, rng| {
-        let rows: [Row; 11] = from_fn(|_| from_fn(|_| rng.i8(..)));
-        let bias = from_fn(|_| rng.i16(-300..300));
-        let sum = |lane: usize| rows.iter().map(|row| i16::from(row[lane])).sum::<i16>();
-        let expected = from_fn(|lane| (bias[lane] + sum(lane)).clamp(0, 255) as u8);
-        assert_eq!(with_kernel!(any, |k| k.accumulate(&bias, 11, |at| &rows[at])), expected);
+        let views: [Bytes; 8] = from_fn(|_| from_fn(|_| rng.i8(..)));
+        let sum = |lane: usize| views.iter().map(|view| i16::from(view[lane]).max(0)).sum::<i16>();
+        assert_eq!(with_kernel!(any, |k| k.pool(views)), from_fn(sum), "{any:?}");
 
-        let inputs = from_fn(|_| rng.u8(..));
-        let weights: DenseWeights =
-            from_fn(|_| from_fn(|_| from_fn(|_| rng.i8(-MAX_DENSE_WEIGHT..=MAX_DENSE_WEIGHT))));
-        let term = |i: usize, o: usize| i32::from(inputs[i]) * i32::from(weights[i / 4][o][i % 4]);
-        let expected = from_fn(|output| (0..DENSE_INPUTS).map(|i| term(i, output)).sum::<i32>());
-        assert_eq!(with_kernel!(any, |k| k.dense(&inputs, &weights)), expected, "{any:?}");
+        let [a, b, c, d]: [Units; 4] = from_fn(|_| from_fn(|_| rng.i32(-99_999..99_999)));
+        let inputs: Words = from_fn(|_| rng.i16(0..1017));
+        let weights: DenseWeights = from_fn(|_| from_fn(|_| from_fn(|_| rng.i16(..))));
+        let term = |i: usize, u: usize| i32::from(inputs[i]) * i32::from(weights[i / 2][u][i % 2]);
+        let expected = from_fn(|unit| a[unit] + (0..BLOCK).map(|i| term(i, unit)).sum::<i32>());
+        assert_eq!(with_kernel!(any, |k| k.dense(a, &inputs, &weights)), expected, "{any:?}");
 
-        let [a, b, c, d, e]: [Units; 5] = from_fn(|_| from_fn(|_| rng.i32(-9999..9999)));
-        let floor = |unit| if unit == 0 { i32::MIN } else { 0 };
-        let term = |u: usize| ((a[u] + b[u] + c[u] + d[u]).max(floor(u)) >> HIDDEN_SHIFT) * e[u];
+        let (d, floor) = (d.map(|weight| weight / 9), |unit| if unit == 0 { i32::MIN } else { 0 });
+        let term = |u: usize| ((a[u] + b[u] + c[u]).max(floor(u)) >> HIDDEN_SHIFT) * d[u];
+        let expected = (0..HIDDEN).map(term).sum::<i32>();
         assert_eq!(
-            with_kernel!(any, |k| k.weigh(a, [&b, &c, &d], &e)),
-            (0..16).map(term).sum::<i32>()
+            with_kernel!(any, |k| k.weigh(a, [&b, &c], &[d, d.map(|w| -w)])),
+            [expected, -expected],
+            "{any:?}"
         );
+
+        let [a, b, ..] = views;
+        assert_eq!(
+            with_kernel!(any, |k| k.add_bytes(a, b)),
+            from_fn(|i| a[i].saturating_add(b[i]))
+        );
+        let ([a, b], share): ([Words; 2], _) =
+            (from_fn(|_| from_fn(|_| rng.i16(..))), rng.i16(0..));
+        assert_eq!(
+            with_kernel!(any, |k| k.add_words(a, b)),
+            from_fn(|i| a[i].saturating_add(b[i]))
+        );
+        let scaled =
+            a.map(|word| (f64::from(word) * f64::from(share) / 32768.0 + 0.5).floor() as i16);
+        assert_eq!(with_kernel!(any, |k| k.scale_words(a, share)), scaled, "{any:?}");
+
+        assert_eq!(with_kernel!(any, |k| k.shift_words::<5>(a)), a.map(|word| word.div_euclid(32)));
 
         let [a, b]: [Lanes; 2] = from_fn(|_| from_fn(|_| rng.u16(..)));
         assert_eq!(with_kernel!(any, |k| k.add(a, b)), from_fn(|i| a[i].wrapping_add(b[i])));

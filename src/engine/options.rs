@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Kernel;
 use crate::error::{Result, bail};
-use crate::search::{self, Setup};
+use crate::search::{self, Setup, Tuning};
 use crate::{eval, platform};
 
 const THREADS_PER_CORE: usize = 8;
@@ -52,6 +52,7 @@ pub struct Options {
     pub(crate) weights: Option<PathBuf>,
     /// They count if there is no path.
     loaded: Option<Weights>,
+    tuning: Tuning,
 }
 
 impl Default for Options {
@@ -62,6 +63,7 @@ impl Default for Options {
             kernel: Kernel::default(),
             weights: None,
             loaded: None,
+            tuning: Tuning::default(),
         }
     }
 }
@@ -99,6 +101,11 @@ impl Options {
         Self { weights: None, loaded: Some(weights), ..self }
     }
 
+    /// Other margins for the search than the tuned ones.
+    pub fn tuning(self, tuning: Tuning) -> Self {
+        Self { tuning, ..self }
+    }
+
     pub(crate) fn setup(&self) -> Result<Setup> {
         if !(1..=Self::MAX_THREADS).contains(&self.threads) {
             bail!("the number of threads must be from 1 to {}", Self::MAX_THREADS);
@@ -113,7 +120,7 @@ impl Options {
         };
         // Threads far beyond the cores only take turns, and cost seconds to start and stop.
         let threads = self.threads.min(THREADS_PER_CORE * platform::cores());
-        Ok(Setup { threads, hash_bytes, kernel: self.kernel.0, weights })
+        Ok(Setup { threads, hash_bytes, kernel: self.kernel.0, weights, tuning: self.tuning })
     }
 }
 

@@ -1,4 +1,4 @@
-//! How far a shallow search tends to lie from a deep one: what ProbCut needs to know.
+//! How far a shallow search tends to lie from a deep one, and to which side.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -14,20 +14,25 @@ pub(crate) fn probe_depth(empties: u32, depth: u32) -> u32 {
     }
 }
 
-/// Standard deviations in [`Score`] units, by empties and depth.
+/// In [`Score`] units, by empties and depth.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Errors {
-    /// Of the search at [`probe_depth`].
+    /// The standard deviation of the search at [`probe_depth`].
     pub(crate) probe: [[u16; 65]; 65],
     /// Of the evaluation alone.
     pub(crate) evaluation: [[u16; 65]; 65],
+    /// By how much the score is too high on average. A search favours whoever moves last in it.
+    pub(crate) optimism: [[i16; 65]; 65],
 }
 
 impl Errors {
+    /// Version 1 of the weights has only the deviations.
+    pub(super) const VERSION_1_LEN: usize = std::mem::offset_of!(Self, optimism);
+
     /// Wide enough to be safe before anything has been measured.
     pub(crate) fn unfitted() -> Box<Self> {
         let wide = [[5 * Score::DISC as u16; 65]; 65];
-        Box::new(Self { probe: wide, evaluation: wide })
+        Box::new(Self { probe: wide, evaluation: wide, optimism: [[0; 65]; 65] })
     }
 }

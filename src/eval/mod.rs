@@ -6,7 +6,9 @@ pub(crate) mod errors;
 pub(crate) mod network;
 pub(crate) mod ordering;
 pub(crate) mod patterns;
+pub(crate) mod rows;
+pub(crate) mod version1;
 mod weights;
 
 pub(crate) use patterns::Features;
-pub(crate) use weights::Weights;
+pub(crate) use weights::{Estimate, Evaluation, FORMAT, Weights};

@@ -1,118 +1,265 @@
 //! The evaluation: a small integer network over the patterns.
 //!
-//! The rows selected by one quadrant's patterns are summed and clamped. The four sums feed one
-//! dense layer, together with both sides' mobility. The rows serve the whole game; the layers above
-//! them, the head, change with the phase.
+//! In each of the board's eight views, patterns of discs and of both sides' legal moves select
+//! [`rows`], which are summed and rectified. The sum over the views feeds one hidden layer, together
+//! with both sides' mobility. So a board and its mirror images get exactly the same score.
+//!
+//! A few sets of rows divide the game between them. The layers above, the head, change with every
+//! move.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::patterns::{Indices, OFFSETS, SHAPES};
-use crate::cpu::{DENSE_OUTPUTS, DenseWeights, Kernel, MAX_DENSE_WEIGHT, ROW_WIDTH, Row};
+use super::patterns::Indices;
+use super::rows::{self, Access, Paired, ROWS};
+use crate::cpu::{BLOCK, Bytes, DenseWeights, HIDDEN, Kernel, Units};
 use crate::error::{Result, bail};
 use crate::files::Fields;
 use crate::platform::Pages;
-use crate::rules::Score;
+use crate::rules::Board;
 
-pub(crate) const ROWS: usize = OFFSETS[SHAPES.len()];
-/// With this many rows any 16-bit index is in bounds, so look-ups need no check.
-const PADDED_ROWS: usize = OFFSETS[SHAPES.len() - 1] + (1 << 16);
-pub(crate) const PHASES: usize = 10;
-/// Values of each count that the head tells apart; larger ones share the last.
-pub(crate) const COUNT_VALUES: usize = 24;
+/// One for each number of empties; the last also serves all above.
+pub(crate) const HEADS: usize = 61;
+/// Numbers of moves that a head tells apart; larger ones share the last.
+pub(crate) const MOBILITIES: usize = 18;
 /// Bits dropped from the output.
 pub(crate) const OUTPUT_SHIFT: i32 = 12;
-/// An estimate stays short of a wipe-out, so that a real one is preferred.
-const LARGEST_ESTIMATE: i32 = 64 * Score::DISC - 1;
 
-/// Five plies to a phase; the first and last also take what lies beyond.
-#[inline(always)]
-pub(crate) fn phase(empties: u32) -> usize {
-    (empties.saturating_sub(4) as usize / 5).min(PHASES - 1)
+/// The size of a network, which its file states. By default, that of the built-in one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Dimensions {
+    /// Lanes in a row.
+    width: u32,
+    /// Sets of rows.
+    sets: u32,
+    hidden: u32,
 }
 
-/// The numbers that each select a bias for the hidden layer.
-#[inline(always)]
-pub(crate) fn counts(empties: u32, moves: u64, replies: u64) -> [usize; 3] {
-    let within_phase = empties as usize - 5 * phase(empties);
-    let capped = |count: usize| count.min(COUNT_VALUES - 1);
-    [
-        capped(within_phase),
-        capped(moves.count_ones() as usize),
-        capped(replies.count_ones() as usize),
-    ]
+impl Default for Dimensions {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
 }
 
+impl Dimensions {
+    pub(crate) const DEFAULT: Self = Self { width: BLOCK as u32, sets: 3, hidden: HIDDEN as u32 };
+    const WIDEST: u32 = 256;
+    const MOST_SETS: u32 = 8;
+    /// The sets share these empties evenly. The first and the last also take what lies beyond.
+    const SHARED_EMPTIES: Range<usize> = 6..48;
+
+    /// Rows of `width` lanes, a multiple of 32 up to 256, in from 1 to 8 `sets`.
+    pub fn new(width: u32, sets: usize) -> Result<Self> {
+        Self { width, sets: sets.try_into().unwrap_or(u32::MAX), ..Self::DEFAULT }.checked()
+    }
+
+    pub(crate) fn checked(self) -> Result<Self> {
+        let Self { width, sets, hidden } = self;
+        if !(1..=Self::WIDEST).contains(&width) || !(width as usize).is_multiple_of(BLOCK) {
+            bail!("a width of {width}: it must be a multiple of {BLOCK}, up to {}", Self::WIDEST);
+        }
+        if !(1..=Self::MOST_SETS).contains(&sets) {
+            bail!("{sets} sets of rows: there must be from 1 to {}", Self::MOST_SETS);
+        }
+        if hidden as usize != HIDDEN {
+            bail!("{hidden} hidden units, but this release computes {HIDDEN}");
+        }
+        Ok(self)
+    }
+
+    /// Lanes in a row.
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    /// A row is made of this many blocks of lanes, and each has a table of its own.
+    #[inline(always)]
+    pub(crate) fn blocks(self) -> usize {
+        self.width as usize / BLOCK
+    }
+
+    /// Sets of rows, which divide the game between them.
+    pub fn sets(self) -> usize {
+        self.sets as usize
+    }
+
+    /// The set of rows that serves a head.
+    pub(crate) fn set_of(self, head: usize) -> usize {
+        let shared = Self::SHARED_EMPTIES;
+        (head.saturating_sub(shared.start) * self.sets() / shared.len()).min(self.sets() - 1)
+    }
+
+    /// Blocks of lanes in one set.
+    pub(crate) fn set_len(self) -> usize {
+        self.blocks() * ROWS
+    }
+}
+
+#[inline(always)]
+pub(crate) fn head_of(empties: u32) -> usize {
+    (empties as usize).min(HEADS - 1)
+}
+
+#[inline(always)]
+pub(crate) fn mobility(moves: u64) -> usize {
+    (moves.count_ones() as usize).min(MOBILITIES - 1)
+}
+
+/// What a head holds for one block of lanes.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Head {
-    pub(crate) row_bias: [i16; ROW_WIDTH],
+#[repr(C, align(32))]
+pub(crate) struct Inlet {
+    pub(crate) row_bias: Bytes,
     pub(crate) dense: DenseWeights,
-    pub(crate) count_bias: [[[i32; DENSE_OUTPUTS]; COUNT_VALUES]; 3],
-    pub(crate) output: [i32; DENSE_OUTPUTS],
+}
+
+/// The rest of a head.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Outlet {
+    /// The hidden layer's biases, by the mover's and by the opponent's mobility.
+    pub(crate) biases: [[Units; MOBILITIES]; 2],
+    /// For the score and for the spread.
+    pub(crate) outputs: [Units; 2],
 }
 
 pub(crate) struct Network {
-    rows: Pages,
-    pub(crate) heads: Box<[Head; PHASES]>,
+    pub(crate) dimensions: Dimensions,
+    /// By set, block and index.
+    rows: Cow<'static, [Bytes]>,
+    /// By head and block.
+    pub(crate) inlets: Vec<Inlet>,
+    pub(crate) outlets: Box<[Outlet; HEADS]>,
+    set_of: [u8; HEADS],
+    /// Each set as [`Paired`] tables, made when it is first needed, so that the start is quick.
+    paired: Vec<OnceLock<Pages>>,
 }
 
 impl Network {
-    /// A network that rates every position a draw.
-    pub(crate) fn zeroed() -> Result<Self> {
-        Ok(Self { rows: Pages::zeroed(PADDED_ROWS * ROW_WIDTH)?, heads: bytemuck::zeroed_box() })
+    /// With these rows, and heads that rate every position a draw.
+    pub(crate) fn new(dimensions: Dimensions, rows: Cow<'static, [Bytes]>) -> Self {
+        assert_eq!(rows.len(), dimensions.sets() * dimensions.set_len());
+        Self {
+            dimensions,
+            rows,
+            inlets: bytemuck::zeroed_vec(HEADS * dimensions.blocks()),
+            outlets: bytemuck::zeroed_box(),
+            set_of: std::array::from_fn(|head| dimensions.set_of(head) as u8),
+            paired: (0..dimensions.sets()).map(|_| OnceLock::new()).collect(),
+        }
     }
 
-    pub(crate) fn rows(&self) -> &[Row] {
-        &bytemuck::cast_slice(self.rows.bytes())[..ROWS]
+    pub(crate) fn zeroed(dimensions: Dimensions) -> Self {
+        Self::new(dimensions, bytemuck::zeroed_vec(dimensions.sets() * dimensions.set_len()).into())
     }
 
-    pub(crate) fn rows_mut(&mut self) -> &mut [Row] {
-        &mut bytemuck::cast_slice_mut(self.rows.bytes_mut())[..ROWS]
+    pub(crate) fn is_blank(&self) -> bool {
+        self.outlets.iter().all(|outlet| outlet.outputs[0] == [0; HIDDEN])
+    }
+
+    pub(crate) fn rows(&self, set: usize) -> &[Bytes] {
+        let len = self.dimensions.set_len();
+        &self.rows[set * len..][..len]
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        [bytemuck::cast_slice(self.rows()), bytemuck::bytes_of(&*self.heads)].concat()
+        use bytemuck::{bytes_of, cast_slice};
+        let parts = [
+            bytes_of(&self.dimensions),
+            cast_slice(&self.rows),
+            cast_slice(&self.inlets),
+            bytes_of(&*self.outlets),
+        ];
+        parts.concat()
     }
 
-    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (mut network, mut fields) = (Self::zeroed()?, Fields(bytes));
-        fields.fill(network.rows_mut())?;
-        fields.fill(network.heads.as_mut_slice())?;
+    /// `keep` copies the rows, unless they are there for good.
+    pub(super) fn from_bytes<'a>(
+        bytes: &'a [u8],
+        keep: impl FnOnce(&'a [Bytes]) -> Cow<'static, [Bytes]>,
+    ) -> Result<Self> {
+        let mut fields = Fields(bytes);
+        let dimensions = fields.take::<Dimensions>()?.checked()?;
+        let rows = fields.bytes(dimensions.sets() * dimensions.set_len() * BLOCK)?;
+        let mut network = Self::new(dimensions, keep(bytemuck::cast_slice(rows)));
+        fields.fill(&mut network.inlets)?;
+        fields.fill(network.outlets.as_mut_slice())?;
         fields.finish()?;
-        let allowed = -MAX_DENSE_WEIGHT..=MAX_DENSE_WEIGHT;
-        let in_range = |head: &Head| {
-            head.dense.as_flattened().as_flattened().iter().all(|w| allowed.contains(w))
-        };
-        if !network.heads.iter().all(in_range) {
-            bail!("a dense weight lies beyond {MAX_DENSE_WEIGHT}");
-        }
         Ok(network)
     }
 
-    /// The mover's expected margin, in [`Score`] units, given both sides' legal moves.
+    #[cold]
+    fn pair_up(&self, set: usize) -> Pages {
+        let mut pages = Pages::allocate(self.dimensions.blocks() * size_of::<Paired>());
+        let tables = bytemuck::cast_slice_mut(pages.bytes_mut());
+        self.rows(set)
+            .chunks(ROWS)
+            .zip(tables)
+            .for_each(|(rows, table)| rows::pair_up(rows, table));
+        pages
+    }
+
+    /// The score and the spread of an [`Estimate`](super::Estimate), given each side's moves.
     #[inline(always)]
-    pub(crate) fn evaluate(
+    pub(super) fn evaluate(
         &self,
         kernel: impl Kernel,
+        board: Board,
         indices: &Indices,
-        empties: u32,
-        moves: u64,
-        replies: u64,
-    ) -> i32 {
-        let rows: &[Row] = bytemuck::cast_slice(&self.rows.bytes()[..PADDED_ROWS * ROW_WIDTH]);
-        let head = &self.heads[phase(empties)];
-        // Loading an index from memory is cheaper than extracting it from a vector.
-        let indices = std::hint::black_box(indices);
-        let mut inputs = [[0; ROW_WIDTH]; 4];
-        for (quadrant, sums) in inputs.iter_mut().enumerate() {
-            let row =
-                |shape: usize| &rows[OFFSETS[shape] + usize::from(indices[4 * shape + quadrant])];
-            *sums = kernel.accumulate(&head.row_bias, SHAPES.len(), row);
+        moves: [u64; 2],
+    ) -> [i32; 2] {
+        let (head, blocks) = (head_of(board.empties()), self.dimensions.blocks());
+        let set = usize::from(self.set_of[head]);
+        let mut tables = self.paired[set].get_or_init(|| self.pair_up(set)).bytes();
+        let (access, mut sums) = (Access::of(board, moves), [0; HIDDEN]);
+        for inlet in &self.inlets[head * blocks..][..blocks] {
+            let table;
+            (table, tables) = tables.split_at(size_of::<Paired>());
+            // Loading an index from memory is cheaper than extracting it from a vector.
+            let (indices, access) = std::hint::black_box((indices, &access));
+            let table = bytemuck::from_bytes(table);
+            let views = rows::sum(kernel, table, inlet.row_bias, indices, access);
+            sums = kernel.dense(sums, &kernel.pool(views), &inlet.dense);
         }
-        let sums = kernel.dense(bytemuck::cast_ref(&inputs), &head.dense);
-        let counts = counts(empties, moves, replies);
-        let total =
-            kernel.weigh(sums, [0, 1, 2].map(|at| &head.count_bias[at][counts[at]]), &head.output);
-        (total >> OUTPUT_SHIFT).clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE)
+        let outlet = &self.outlets[head];
+        let [own, other] = &outlet.biases;
+        let biases = [&own[mobility(moves[0])], &other[mobility(moves[1])]];
+        let [score, spread] = kernel.weigh(sums, biases, &outlet.outputs);
+        [score >> OUTPUT_SHIFT, spread >> OUTPUT_SHIFT]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cpu::Scalar;
+    use crate::eval::{Features, Weights};
+    use crate::rules::Symmetry;
+
+    #[test]
+    fn mirror_images_get_the_same_estimate() {
+        let (weights, mut rng) = (Weights::shared(None).unwrap(), fastrand::Rng::with_seed(1));
+        let estimate = |board: Board| {
+            let moves = [board.moves(), board.passed().moves()];
+            weights.evaluation.of(Scalar, board, &Features::of(Scalar, board), moves)
+        };
+        for _ in 0..200 {
+            let board = Board::START.random_walk(rng.u32(1..60), &mut rng);
+            assert!(Symmetry::all().all(|view| estimate(view.board(board)) == estimate(board)));
+        }
+    }
+
+    #[test]
+    fn every_set_serves_a_run_of_heads() {
+        for sets in 1..=Dimensions::MOST_SETS {
+            let dimensions = Dimensions::new(32, sets as usize).unwrap();
+            let mut served: Vec<_> = (0..HEADS).map(|head| dimensions.set_of(head)).collect();
+            served.dedup();
+            assert!(served.into_iter().eq(0..sets as usize));
+        }
     }
 }

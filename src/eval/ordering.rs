@@ -8,7 +8,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::patterns::{Aligned, CORNER, DIAGONAL, EDGE, offsets, place_values};
+use super::patterns::{Aligned, CORNER, DIAGONAL, EDGE, QUARTER_TURNS, offsets, place_values};
 use crate::cpu::{Kernel, Lanes};
 use crate::rules::{Board, Score, Square, around};
 
@@ -35,7 +35,9 @@ pub(crate) const ROOM_COUNTS: usize = 5;
 /// Units of the rough estimate in a disc.
 pub(crate) const ROUGH_DISC: i32 = 64;
 
-static PLACE_VALUES: Aligned<[Lanes; 64]> = Aligned(place_values(&SHAPES));
+const _: () = assert!(SORTED_FROM < NETWORK_FROM && Score::DISC % ROUGH_DISC == 0);
+
+static PLACE_VALUES: Aligned<[Lanes; 64]> = Aligned(place_values(&SHAPES, &QUARTER_TURNS));
 
 /// The summed place values of any set of squares within a row, so that no loop over bits is needed.
 static ROW_VALUES: Aligned<[[Lanes; 256]; 8]> = {
@@ -99,9 +101,9 @@ pub(crate) const UNRATED: i32 = -(1 << 20);
 /// How many more replies than the fewest a move may allow and still be worth rating. The further
 /// a node leads its bound, the more of its moves are good enough, and the quickest one is wanted.
 #[inline(always)]
-pub(crate) fn reply_slack(lead: i32) -> u8 {
+pub(crate) fn reply_slack(lead: Score) -> u8 {
     // None from a lead of 17 discs, and one more for each 5 discs less.
-    (((22 * Score::DISC - lead) * 6) >> 12).clamp(0, 64) as u8
+    (((Score::of(22) - lead).0 * 6) >> 12).clamp(0, 64) as u8
 }
 
 /// What the ordering looks at in a move, apart from the patterns.
@@ -187,10 +189,10 @@ impl Pair {
         (self.0 >> 16) - priority
     }
 
-    /// The rough estimate in [`Score`] units, for the side that moved.
+    /// The rough estimate, for the side that moved.
     #[inline(always)]
-    pub(crate) fn estimate(self) -> i32 {
-        (self.0 >> 16) * (Score::DISC / ROUGH_DISC)
+    pub(crate) fn estimate(self) -> Score {
+        Score((self.0 >> 16) * (Score::DISC / ROUGH_DISC))
     }
 }
 
@@ -208,9 +210,9 @@ pub(crate) fn stage_index(empties: u32) -> usize {
 }
 
 #[inline(always)]
-pub(crate) fn margin_index(margin: i32) -> usize {
+pub(crate) fn margin_index(margin: Score) -> usize {
     let step = Score::DISC.ilog2() - 1;
-    ((margin >> step) + MARGINS as i32 / 2).clamp(0, MARGINS as i32 - 1) as usize
+    ((margin.0 >> step) + MARGINS as i32 / 2).clamp(0, MARGINS as i32 - 1) as usize
 }
 
 impl Ordering {
@@ -263,7 +265,7 @@ impl Terms<'_> {
 
     /// The priority of a rated move whose estimate exceeds the bound by `margin`.
     #[inline(always)]
-    pub(crate) fn priority(self, rating: Pair, margin: i32) -> i32 {
+    pub(crate) fn priority(self, rating: Pair, margin: Score) -> i32 {
         rating.priority() + i32::from(self.stage.margin[margin_index(margin)])
     }
 }

@@ -1,7 +1,9 @@
 //! Patterns: groups of squares whose contents, read in base 3, select a row of a table.
 //!
-//! A digit is 0 for an empty square, 1 for the mover and 2 for the opponent. Each shape is laid on
-//! the board four times, turned by a quarter each time, and the four share one table.
+//! A digit is 0 for an empty square, 1 for the mover and 2 for the opponent. The evaluation looks
+//! at the board in eight views, one for each [`Symmetry`](crate::rules::Symmetry), and the views
+//! share their tables. Each shape is its own mirror image, so it covers the same squares in two
+//! views, and one index serves both.
 
 use crate::cpu::{Kernel, Lanes};
 use crate::rules::{Board, Square, Squares};
@@ -21,22 +23,29 @@ pub(super) const CORNER: u64 = shape("a1 b1 c1 a2 b2 c2 a3 b3 c3");
 pub(super) const EDGE: u64 = shape("a1 b1 c1 d1 e1 f1 g1 h1");
 pub(super) const DIAGONAL: u64 = shape("a1 b2 c3 d4 e5 f6 g7 h8");
 
-/// The evaluation's shapes, as they lie for the quadrant of a1.
+/// The evaluation's shapes: first those about the corner a1, then those along row 1.
 pub(crate) const SHAPES: [u64; 11] = [
     CORNER,
-    shape("a1 b1 c1 d1 e1 f1 g1 h1 b2 g2"),
-    shape("a1 b1 c1 d1 a2 b2 c2 d2"),
-    shape("a1 a2 a3 a4 b1 b2 b3 b4"),
+    shape("a1 b1 c1 d1 a2 b2 a3 a4"),
+    DIAGONAL,
+    shape("g1 f2 e3 d4 c5 b6 a7"),
+    shape("f1 e2 d3 c4 b5 a6 c3 d4"),
+    shape("e1 d2 c3 b4 a5 d1 c2 b3 a4"),
     EDGE << 8,
     EDGE << 16,
     EDGE << 24,
-    DIAGONAL,
-    shape("a1 b1 c2 d3 e4 f5 g6 h7"),
-    shape("f1 e2 d3 c4 b5 a6 c3 d4"),
-    shape("e1 d2 c3 b4 a5 d1 c2 b3 a4"),
+    shape("c1 d1 e1 f1 c2 d2 e2 f2"),
+    shape("a1 b1 c1 d1 e1 f1 g1 h1 b2 g2"),
 ];
+pub(super) const CORNER_SHAPES: usize = 6;
 
-/// Lane `4 * shape + quadrant` holds one pattern; the rest pad to whole vectors.
+/// The two views that share each corner, and each edge. Indices are those of the first.
+pub(super) const CORNER_VIEWS: [[usize; 2]; 4] = [[0, 4], [1, 5], [2, 6], [3, 7]];
+pub(super) const EDGE_VIEWS: [[usize; 2]; 4] = [[0, 1], [2, 3], [4, 6], [5, 7]];
+/// The views that turn the board by a quarter each.
+pub(super) const QUARTER_TURNS: [usize; 4] = [0, 5, 3, 6];
+
+/// Lane `4 * shape + side` holds one pattern; the rest pad to whole vectors.
 const LANES: usize = 48;
 const VECTORS: usize = LANES / 16;
 pub(crate) type Indices = [u16; LANES];
@@ -53,32 +62,67 @@ pub(super) const fn offsets<const N: usize>(shapes: &[u64]) -> [usize; N] {
     offsets
 }
 
-/// For each square, its power of 3 in each lane.
-pub(super) const fn place_values<const N: usize>(shapes: &[u64]) -> [[u16; N]; 64] {
+/// The square of the board that a view shows at `square`.
+const fn source(square: usize, view: usize) -> usize {
+    let square = if view & 4 == 0 { square } else { square % 8 * 8 + square / 8 };
+    square ^ (7 * (view & 1)) ^ (28 * (view & 2))
+}
+
+/// Gives each square of `shape`, as `view` sees it, its power of 3 in `lane`.
+const fn lay<const N: usize>(values: &mut [[u16; N]; 64], lane: usize, shape: u64, view: usize) {
+    let (mut squares, mut value) = (shape, 1u32);
+    while squares != 0 {
+        values[source(squares.trailing_zeros() as usize, view)][lane] = value as u16;
+        value *= 3;
+        squares &= squares - 1;
+    }
+}
+
+/// For each square, its power of 3 in lane `views.len() * shape + view`.
+pub(crate) const fn place_values<const N: usize>(
+    shapes: &[u64],
+    views: &[usize],
+) -> [[u16; N]; 64] {
     let (mut values, mut lane) = ([[0; N]; 64], 0);
-    while lane < 4 * shapes.len() {
-        let (mut squares, mut value) = (shapes[lane / 4], 1);
-        while squares != 0 {
-            let (mut square, mut turns) = (squares.trailing_zeros() as usize, lane % 4);
-            while turns > 0 {
-                square = 8 * (square % 8) + 7 - square / 8;
-                turns -= 1;
-            }
-            values[square][lane] = value as u16;
-            value *= 3u32;
-            squares &= squares - 1;
-        }
+    while lane < views.len() * shapes.len() {
+        lay(&mut values, lane, shapes[lane / views.len()], views[lane % views.len()]);
         lane += 1;
     }
     values
 }
 
+const fn view_pairs(shape: usize) -> [[usize; 2]; 4] {
+    if shape < CORNER_SHAPES { CORNER_VIEWS } else { EDGE_VIEWS }
+}
+
+/// For each index of a shape, the index that the same discs have in the other view of the pair.
+pub(super) fn mirrored_indices(shape: usize) -> Vec<u16> {
+    let (squares, mut mirrored) = (SHAPES[shape], vec![0]);
+    for square in Squares(squares) {
+        let image = source(square.index().into(), view_pairs(shape)[0][1]);
+        let value = 3u16.pow((squares & ((1 << image) - 1)).count_ones());
+        let known = mirrored.len();
+        for digit in 1..3 {
+            mirrored.extend_from_within(..known);
+            mirrored[known * usize::from(digit)..].iter_mut().for_each(|at| *at += digit * value);
+        }
+    }
+    mirrored
+}
+
 /// Keeps vectors from straddling cache lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(32))]
-pub(super) struct Aligned<T>(pub(super) T);
+pub(crate) struct Aligned<T>(pub(crate) T);
 
-static PLACE_VALUES: Aligned<[Indices; 64]> = Aligned(place_values(&SHAPES));
+static PLACE_VALUES: Aligned<[Indices; 64]> = {
+    let (mut values, mut lane) = ([[0; LANES]; 64], 0);
+    while lane < 4 * SHAPES.len() {
+        lay(&mut values, lane, SHAPES[lane / 4], view_pairs(lane / 4)[lane % 4][0]);
+        lane += 1;
+    }
+    Aligned(values)
+};
 
 /// The pattern indices from both sides, so that a move only has to add to them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

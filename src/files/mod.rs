@@ -8,7 +8,7 @@ pub(crate) mod stream;
 mod tests;
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 #[cfg(feature = "cli")]
@@ -17,20 +17,6 @@ pub(crate) use destination::{Destination, Kind, Signature, head, is_same};
 pub(crate) use draft::Draft;
 
 use crate::error::{At, Result, bail, error};
-
-/// Replaces `path` with what `write` produces, whatever it held, or leaves it untouched.
-pub(crate) fn write_atomically<T>(
-    path: &Path,
-    write: impl FnOnce(&mut Draft) -> Result<T>,
-) -> Result<T> {
-    let mut draft = Draft::new(path)?;
-    let value = write(&mut draft).at(path.display())?;
-    draft.commit().map(|()| value)
-}
-
-pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_atomically(path, |output| Ok(output.write_all(bytes)?))
-}
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
@@ -121,7 +107,6 @@ pub(crate) struct Format {
 }
 
 impl Format {
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "`train` uses it"))]
     pub(crate) const HEADER_LEN: usize = 12;
 
     pub(crate) fn header(&self) -> Vec<u8> {
@@ -149,13 +134,11 @@ impl Format {
     }
 
     /// A whole file: header, one block.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "`train` uses it"))]
     pub(crate) fn seal(&self, parts: &[&[u8]]) -> Vec<u8> {
         [self.header(), block(&parts.concat())].concat()
     }
 
     /// The content of a file made by [`Self::seal`].
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "`train` uses it"))]
     pub(crate) fn unseal<'a>(&self, bytes: &'a [u8]) -> Result<Fields<'a>> {
         let mut fields = Fields(self.body(bytes)?);
         let content = fields.block()?;

@@ -38,6 +38,11 @@ impl Pages {
         Ok(Self { memory, start, len })
     }
 
+    /// For a size that is known to be modest. Like any allocation, it panics if it fails.
+    pub(crate) fn allocate(len: usize) -> Self {
+        Self::zeroed(len).unwrap_or_else(|cause| panic!("cannot allocate {len} bytes: {cause}"))
+    }
+
     #[inline(always)]
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.memory[self.start..][..self.len]

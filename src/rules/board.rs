@@ -1,6 +1,6 @@
 //! The discs as the search sees them: two words, with no colours.
 
-use super::{Move, Square, Squares};
+use super::{Discs, Move, Square, Squares};
 use crate::cpu::{Kernel, Scalar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,9 +46,9 @@ impl Board {
 
     /// The mover's margin if the game ended here, with the empties going to the winner.
     #[inline(always)]
-    pub(crate) fn final_margin(self) -> i32 {
+    pub(crate) fn final_margin(self) -> Discs {
         let margin = self.mover.count_ones() as i32 - self.opponent.count_ones() as i32;
-        margin + margin.signum() * self.empties() as i32
+        Discs(margin + margin.signum() * self.empties() as i32)
     }
 
     /// Mixes both words into all 64 bits.
@@ -90,7 +90,6 @@ impl Board {
     }
 
     /// Plays at random until `empties` squares are left or the game ends.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "`train` uses it"))]
     pub(crate) fn random_walk(mut self, empties: u32, rng: &mut fastrand::Rng) -> Self {
         while self.empties() > empties && !self.is_over() {
             self = self

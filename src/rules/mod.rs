@@ -8,6 +8,7 @@ mod score;
 mod square;
 pub(crate) mod stability;
 mod symmetry;
+mod units;
 
 pub(crate) use crate::cpu::CORNERS;
 pub(crate) use board::Board;

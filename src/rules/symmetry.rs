@@ -23,6 +23,8 @@ use super::{Board, Move, Square};
 pub struct Symmetry(u8);
 
 impl Symmetry {
+    pub(crate) const TRANSPOSE: Self = Self(4);
+
     /// All eight by their numbers, starting with the one that changes nothing.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..8).map(Self)

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use super::Tuning;
+
 /// The mover's time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
@@ -16,10 +18,41 @@ pub struct Clock {
 const RESERVE_SECONDS: f64 = 0.06;
 /// Kept back for each move still to be sent.
 const OVERHEAD_SECONDS: f64 = 0.001;
-/// A typical solve takes one second at this many empties on one thread, and e times as long for
-/// each further [`EMPTIES_PER_E_FOLD`].
-const EMPTIES_IN_A_SECOND: f64 = 24.0;
+/// A typical solve takes e times as long for this many more empties.
 const EMPTIES_PER_E_FOLD: f64 = 1.2;
+
+/// Nodes in a second at the reference speed: in the midgame, and in a search to the end.
+const REFERENCE_SPEEDS: [f64; 2] = [6.5e6, 11e6];
+/// The pace is that of about this many seconds of search.
+const PACE_SECONDS: f64 = 2.0;
+/// What the first guess at the pace weighs, in seconds.
+const GUESS_SECONDS: f64 = 0.02;
+
+/// How fast this machine has lately searched, with all its threads.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pace {
+    /// What the same work takes at the reference speed.
+    reference_seconds: f64,
+    seconds: f64,
+}
+
+impl Pace {
+    pub(super) fn guessed(threads: usize) -> Self {
+        Self { reference_seconds: GUESS_SECONDS * (threads as f64).sqrt(), seconds: GUESS_SECONDS }
+    }
+
+    pub(super) fn note(&mut self, nodes: u64, time: Duration, reaches_end: bool) {
+        let kept = PACE_SECONDS / (PACE_SECONDS + time.as_secs_f64());
+        let reference = nodes as f64 / REFERENCE_SPEEDS[usize::from(reaches_end)];
+        self.reference_seconds = kept * self.reference_seconds + reference;
+        self.seconds = kept * self.seconds + time.as_secs_f64();
+    }
+
+    /// As a multiple of the reference speed.
+    fn speed(self) -> f64 {
+        self.reference_seconds / self.seconds
+    }
+}
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +74,7 @@ impl Clock {
         Self { moves_to_go: Some(moves), ..self }
     }
 
-    pub(super) fn allowance(self, empties: u32) -> Allowance {
+    pub(super) fn allowance(self, empties: u32, pace: Pace, tuning: &Tuning) -> Allowance {
         let own_moves =
             f64::from(empties.div_ceil(2).min(self.moves_to_go.unwrap_or(u32::MAX)).max(1));
         let remaining = self.remaining.as_secs_f64().min(1e9);
@@ -50,15 +83,25 @@ impl Clock {
         let usable = remaining - reserve;
 
         // Once the game is solved the moves are nearly free, so only those before it get a share.
-        let solved_at = EMPTIES_IN_A_SECOND + EMPTIES_PER_E_FOLD * (usable / 4.0).max(1e-4).ln();
+        let solved_at = f64::from(tuning.solve_empties) / 10.0
+            + EMPTIES_PER_E_FOLD * (pace.speed() * usable / 4.0).max(1e-4).ln();
         let costly_moves = (((f64::from(empties) - solved_at) / 2.0).max(0.0) + 1.8).min(own_moves);
         // The first moves decide less than the middle of the game.
-        let importance = if empties > 44 && self.moves_to_go.is_none() { 0.8 } else { 1.1 };
-        let share = importance * usable / costly_moves + self.increment.as_secs_f64().min(1e9);
+        let importance = if empties > 44 && self.moves_to_go.is_none() {
+            tuning.opening_share
+        } else {
+            tuning.middle_share
+        };
+        let share = f64::from(importance) / 64.0 * usable / costly_moves
+            + self.increment.as_secs_f64().min(1e9);
 
         let most = if own_moves == 1.0 { usable } else { 0.7 * usable };
         let hard = (2.5 * share).min(most);
-        let soft = if self.moves_to_go == Some(1) { hard } else { (0.65 * share).min(0.6 * hard) };
+        let soft = if self.moves_to_go == Some(1) {
+            hard
+        } else {
+            (f64::from(tuning.soft_share) / 64.0 * share).min(0.6 * hard)
+        };
         Allowance { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
     }
 }
@@ -72,7 +115,8 @@ mod tests {
         for seconds in [0.2, 1.0, 60.0, 1e7] {
             let mut clock = Clock::new(Duration::from_secs_f64(seconds), Duration::ZERO);
             for empties in (1..=60).rev().step_by(2) {
-                let Allowance { soft, hard } = clock.allowance(empties);
+                let Allowance { soft, hard } =
+                    clock.allowance(empties, Pace::guessed(1), &Tuning::TUNED);
                 assert!(soft <= hard && hard < clock.remaining, "{seconds} s, {empties} empties");
                 clock.remaining -= hard;
             }
@@ -80,8 +124,20 @@ mod tests {
     }
 
     #[test]
+    fn a_faster_machine_solves_sooner_and_so_spends_more_on_each_move_before() {
+        let soft_limit = |nodes| {
+            let mut pace = Pace::guessed(1);
+            pace.note(nodes, Duration::from_secs(1), false);
+            Clock::new(Duration::from_secs(10), Duration::ZERO)
+                .allowance(36, pace, &Tuning::TUNED)
+                .soft
+        };
+        assert!(soft_limit(100_000_000) > soft_limit(1_000_000).mul_f64(1.3));
+    }
+
+    #[test]
     fn an_increment_is_not_spent_before_it_arrives() {
         let clock = Clock::new(Duration::from_millis(100), Duration::from_secs(5));
-        assert!(clock.allowance(40).hard < clock.remaining);
+        assert!(clock.allowance(40, Pace::guessed(1), &Tuning::TUNED).hard < clock.remaining);
     }
 }

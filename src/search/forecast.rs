@@ -4,23 +4,27 @@
 //! of the likeliest answer, and those parts are predicted better than the whole.
 
 use super::node::Node;
-use super::order::{Candidate, Scrutiny, sort};
+use super::order::{Candidate, RatingEffort, sort};
 use super::worker::Worker;
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
-use crate::eval::ordering::E_FOLD;
+use crate::eval::ordering::{E_FOLD, NETWORK_FROM};
 use crate::rules::Score;
 
 /// The fewest empties at which a forecast saves more than it costs.
 const FORECAST_FROM: u32 = 15;
 /// From this many empties, each answer gets a forecast of its own.
 const NESTED_FROM: u32 = 20;
+const _: () = assert!(
+    FORECAST_FROM >= NETWORK_FROM + 2 && NESTED_FROM >= NETWORK_FROM + 4,
+    "costs are fitted only from there"
+);
 const MOST_CONTENDERS: usize = 4;
 /// How far behind the first a contender may be in priority, and how much more for each further empty.
 const GAP: i32 = 70;
 const GAP_PER_EMPTY: i32 = 20;
 /// A node whose first move trails the bound by this much is likely to need all its moves anyway.
-const UNLIKELY: i32 = 2 * Score::DISC;
+const UNLIKELY: Score = Score::of(2);
 /// What a move that forces a pass is taken to save.
 const PASS_SAVING: i32 = 3 * E_FOLD / 4;
 
@@ -95,8 +99,13 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn answer_cost(&mut self, node: &Node, features: &Features, nested: bool) -> Option<i32> {
         let mut answers = self.candidates(node.board, node.board.moves_with(self.kernel));
-        self.rate_for_proof(node, features, &mut answers, Scrutiny { is_thinned: true, depth: 0 })
-            .ok()?;
+        self.rate_for_proof(
+            node,
+            features,
+            &mut answers,
+            RatingEffort { is_thinned: true, depth: 0 },
+        )
+        .ok()?;
         let answer = answers.iter().max_by_key(|answer| answer.priority)?;
         Some(match nested {
             true => blend(answer.log_cost, self.forecast(node, features, answer, false)),

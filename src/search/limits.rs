@@ -4,10 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::{Clock, Selectivity};
+use super::{Clock, Selectivity, Tuning};
 use crate::rules::{Move, Score, Square};
 
-const BOLD: Selectivity = Selectivity::sigmas(1.2);
 const CAREFUL: Selectivity = Selectivity::sigmas(2.0);
 
 /// When a search ends. The first limit reached counts; with none, it runs to a proof.
@@ -132,9 +131,13 @@ impl Limits {
     }
 
     /// On a budget, the time that bold cuts save buys depth. At a fixed depth it buys nothing.
-    pub(super) fn midgame(&self) -> Selectivity {
+    pub(super) fn midgame(&self, tuning: &Tuning) -> Selectivity {
         let is_for_depth = self.depth.is_some() && !self.is_budgeted();
-        self.midgame.unwrap_or(if is_for_depth { CAREFUL } else { BOLD })
+        self.midgame.unwrap_or(if is_for_depth {
+            CAREFUL
+        } else {
+            Selectivity(tuning.bold_cut as u8)
+        })
     }
 
     /// Whether anything but a proof or a stop can end the search.

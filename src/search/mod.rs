@@ -8,6 +8,7 @@
 mod clock;
 mod endgame;
 mod forecast;
+mod history;
 mod limits;
 mod midgame;
 mod moves;
@@ -24,6 +25,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod tuning;
 mod worker;
 
 pub use clock::Clock;
@@ -33,3 +35,4 @@ pub use report::{Bound, Line, Report};
 pub(crate) use searcher::{MAX_HASH_MB, MAX_THREADS, Searcher, Setup};
 pub(crate) use selectivity::Selectivity;
 pub(crate) use trial::Rating;
+pub use tuning::{Parameter, Tuning};

@@ -1,6 +1,7 @@
 //! The loop over the moves of a node: windows, late-move reductions and searches repeated.
 
 use super::Selectivity;
+use super::Tuning;
 use super::node::{Best, Kind, Node};
 use super::order::Candidate;
 use super::worker::{Aborted, Worker};
@@ -8,9 +9,6 @@ use crate::cpu::Kernel;
 use crate::eval::Features;
 use crate::rules::{Score, Square};
 use crate::sync::locked;
-
-/// For each ply of reduction, the least depth of the node and the least rank of the move.
-const REDUCTIONS: [(u32, usize); 2] = [(4, 2), (6, 3)];
 
 impl<K: Kernel> Worker<'_, K> {
     /// Tries the hinted move, then the others in order, sharing them out once that is worthwhile.
@@ -23,9 +21,10 @@ impl<K: Kernel> Worker<'_, K> {
         hint: Option<Square>,
     ) -> Result<Best, Aborted> {
         let hinted = candidates.iter().position(|candidate| Some(candidate.square) == hint);
+        let hinted = hinted.or_else(|| self.eager_move(node, features, candidates));
         candidates.swap(0, hinted.unwrap_or(0));
         candidates.iter_mut().for_each(|candidate| candidate.estimate = node.guess);
-        let mut best = Best::leaf(-Score::INFINITE.0);
+        let mut best = Best::leaf(-Score::INFINITE);
         for rank in 0..candidates.len() {
             let alpha = node.alpha.max(best.score);
             if rank == usize::from(hinted.is_some()) {
@@ -62,7 +61,7 @@ impl<K: Kernel> Worker<'_, K> {
         features: &Features,
         candidate: &Candidate,
         rank: usize,
-        alpha: impl Fn() -> i32,
+        alpha: impl Fn() -> Score,
     ) -> Result<Best, Aborted> {
         let child = Node {
             board: candidate.child(node.board),
@@ -73,8 +72,8 @@ impl<K: Kernel> Worker<'_, K> {
         let features = features.after(self.kernel, candidate.square, candidate.flips);
         if rank > 0 || node.kind == Kind::Scout {
             let bound = alpha();
-            let test = child.scout(-bound - 1);
-            let reduction = reduction(node, candidate, rank);
+            let test = child.scout(-bound - Score::TICK);
+            let reduction = reduction(node, candidate, rank, bound, self.tuning());
             let mut score =
                 -self.scout(Node { depth: test.depth - reduction, ..test }, &features)?;
             if score > bound && reduction > 0 {
@@ -87,7 +86,7 @@ impl<K: Kernel> Worker<'_, K> {
         // A cutoff elsewhere can push alpha past beta; the result is then discarded.
         let open = Node {
             alpha: -node.beta,
-            beta: -alpha().min(node.beta - 1),
+            beta: -alpha().min(node.beta - Score::TICK),
             kind: Kind::Principal,
             ..child
         };
@@ -95,14 +94,29 @@ impl<K: Kernel> Worker<'_, K> {
     }
 }
 
-/// Late moves of a selective midgame search are first tried less deeply.
+/// The plies by which a move of a selective midgame search is first tried less deeply: more if it
+/// comes late at a deep node, and more the further its estimate trails the `bound`.
 #[inline(always)]
-fn reduction(node: &Node, candidate: &Candidate, rank: usize) -> u32 {
-    if node.selectivity == Selectivity::NONE
-        || node.reaches_end()
-        || candidate.estimate > node.alpha
-    {
+fn reduction(
+    node: &Node,
+    candidate: &Candidate,
+    rank: usize,
+    bound: Score,
+    tuning: &Tuning,
+) -> u32 {
+    if node.selectivity == Selectivity::NONE || node.reaches_end() || rank == 0 || node.depth < 3 {
         return 0;
     }
-    REDUCTIONS.iter().filter(|&&(depth, late)| node.depth >= depth && rank >= late).count() as u32
+    let lateness = doublings(node.depth) * doublings(rank as u32 + 1);
+    let gap = (bound - candidate.estimate).clamp(Score::of(-8), Score::of(16));
+    let sixty_fourths = tuning.reduction_base
+        + tuning.reduction_rate * lateness / (64 * 64)
+        + tuning.reduction_gap * gap.0 / Score::DISC;
+    ((sixty_fourths / 64).max(0) as u32).min(node.depth - 2)
+}
+
+/// Nearly the logarithm to base 2, in 64ths: the bits of a float are the same on every platform.
+#[inline(always)]
+fn doublings(number: u32) -> i32 {
+    (((number as f32).to_bits() - 1f32.to_bits()) >> 17) as i32
 }

@@ -7,17 +7,17 @@ use arrayvec::ArrayVec;
 
 use super::Selectivity;
 use super::order::Candidate;
-use super::table::Knowledge;
+use super::table::Stored;
 use super::worker::{Aborted, Worker};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
 use crate::eval::ordering::NETWORK_FROM;
 use crate::rules::{Board, Score, Square, Squares};
 
-/// Final margins are even, so exact scores lie this far apart.
-pub(super) const SCORE_STEP: i32 = 2 * Score::DISC;
 /// The least depth, in the midgame and in the endgame, at which the children are looked up first.
 const TRANSPOSITIONS_FROM: [u32; 2] = [4, 13];
+const _: () =
+    assert!(TRANSPOSITIONS_FROM[1] > NETWORK_FROM, "smaller children are not in the table");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -33,18 +33,28 @@ pub(super) enum Kind {
 pub(super) struct Node {
     pub(super) board: Board,
     pub(super) depth: u32,
-    pub(super) alpha: i32,
-    pub(super) beta: i32,
+    pub(super) alpha: Score,
+    pub(super) beta: Score,
     pub(super) selectivity: Selectivity,
     pub(super) kind: Kind,
     /// The value that the parent expects. It only steers the effort spent on ordering.
-    pub(super) guess: i32,
+    pub(super) guess: Score,
 }
 
 impl Node {
     #[inline(always)]
     pub(super) fn reaches_end(&self) -> bool {
         self.depth >= self.board.empties()
+    }
+
+    /// Whether no estimate can enter the result.
+    fn is_proof(&self) -> bool {
+        self.reaches_end() && self.selectivity == Selectivity::NONE
+    }
+
+    /// The window is open, and the depth ends with the game at the latest.
+    fn is_sound(&self) -> bool {
+        self.alpha < self.beta && self.depth <= self.board.empties()
     }
 
     #[inline(always)]
@@ -60,14 +70,14 @@ impl Node {
 
     /// The test of whether this node's value exceeds `alpha`.
     #[inline(always)]
-    pub(super) fn scout(self, alpha: i32) -> Self {
-        Self { alpha, beta: alpha + 1, kind: Kind::Scout, ..self }
+    pub(super) fn scout(self, alpha: Score) -> Self {
+        Self { alpha, beta: alpha + Score::TICK, kind: Kind::Scout, ..self }
     }
 
     /// The bounds on the value that a fail-soft `score` shows.
     #[inline(always)]
-    fn bounds(&self, score: i32) -> (i32, i32) {
-        let infinite = Score::INFINITE.0;
+    fn bounds(&self, score: Score) -> (Score, Score) {
+        let infinite = Score::INFINITE;
         (
             if score > self.alpha { score } else { -infinite },
             if score < self.beta { score } else { infinite },
@@ -78,7 +88,7 @@ impl Node {
 /// The best result among the moves searched so far.
 #[derive(Clone, Debug)]
 pub(super) struct Best {
-    pub(super) score: i32,
+    pub(super) score: Score,
     pub(super) square: Option<Square>,
     /// The play after `square`, last move first and without passes.
     pub(super) sequel: Vec<Square>,
@@ -86,7 +96,7 @@ pub(super) struct Best {
 
 impl Best {
     #[inline(always)]
-    pub(super) fn leaf(score: i32) -> Self {
+    pub(super) fn leaf(score: Score) -> Self {
         Self { score, square: None, sequel: Vec::new() }
     }
 
@@ -99,8 +109,10 @@ impl Best {
 
 impl<K: Kernel> Worker<'_, K> {
     /// Searches with a null window: is the value above `node.alpha`?
-    pub(super) fn scout(&mut self, node: Node, features: &Features) -> Result<i32, Aborted> {
+    pub(super) fn scout(&mut self, node: Node, features: &Features) -> Result<Score, Aborted> {
         enter!(self.kernel, {
+            debug_assert!(node.is_sound() && node.beta == node.alpha + Score::TICK, "{node:?}");
+            debug_assert!(node.depth < 4 || *features == Features::of(self.kernel, node.board));
             if let Some(score) = self.search_near_leaves(&node, features) {
                 return Ok(score);
             }
@@ -139,6 +151,7 @@ impl<K: Kernel> Worker<'_, K> {
     /// Searches with an open window. It takes no cutoff from the table, so the line is whole.
     pub(super) fn principal(&mut self, node: Node, features: &Features) -> Result<Best, Aborted> {
         enter!(self.kernel, {
+            debug_assert!(node.is_sound() && node.kind == Kind::Principal, "{node:?}");
             if node.depth == 0 {
                 return Ok(Best::leaf(self.evaluate(node.board, features)));
             }
@@ -156,7 +169,7 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     #[inline(always)]
-    fn search_near_leaves(&mut self, node: &Node, features: &Features) -> Option<i32> {
+    fn search_near_leaves(&mut self, node: &Node, features: &Features) -> Option<Score> {
         if node.reaches_end() {
             return (node.depth < NETWORK_FROM).then(|| self.solve(node));
         }
@@ -165,21 +178,17 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// Hands a null-window node to the solver, which counts in whole discs.
     #[inline(always)]
-    fn solve(&mut self, node: &Node) -> i32 {
+    fn solve(&mut self, node: &Node) -> Score {
         let mut solver = self.solver();
-        let score = solver.solve(
-            node.board,
-            2 * node.alpha.div_euclid(SCORE_STEP),
-            node.guess - node.alpha,
-        );
+        let score = solver.solve(node.board, node.alpha.even_floor(), node.guess - node.alpha);
         self.nodes += solver.nodes;
-        score * Score::DISC
+        score.fine()
     }
 
     #[cold]
     fn search_pass(&mut self, node: Node, features: &Features) -> Result<Best, Aborted> {
         if node.board.passed().moves() == 0 {
-            return Ok(Best::leaf(node.board.final_margin() * Score::DISC));
+            return Ok(Best::leaf(node.board.final_margin().fine()));
         }
         let best = match node.kind {
             Kind::Scout => Best::leaf(self.scout(node.passed(), &features.passed())?),
@@ -189,9 +198,9 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     #[inline(always)]
-    fn stability_cutoff(&mut self, node: &Node) -> Option<i32> {
-        let alpha = node.reaches_end().then(|| node.alpha.div_euclid(Score::DISC))?;
-        Some(self.solver().stability_cutoff(node.board, alpha)? * Score::DISC)
+    fn stability_cutoff(&mut self, node: &Node) -> Option<Score> {
+        let alpha = node.reaches_end().then(|| node.alpha.floor())?;
+        Some(self.solver().stability_cutoff(node.board, alpha)?.fine())
     }
 
     #[inline(always)]
@@ -235,33 +244,27 @@ impl<K: Kernel> Worker<'_, K> {
 
     #[inline(always)]
     fn remember(&mut self, node: &Node, best: &Best) {
+        debug_assert!(best.score.abs() <= Score::WIPE_OUT, "{best:?}");
+        debug_assert!(!node.is_proof() || best.score == best.score.even_floor().fine(), "{best:?}");
         let square = best.square.filter(|_| best.score > node.alpha);
         if node.reaches_end() && node.depth < NETWORK_FROM {
             let (lower, upper) = node.bounds(best.score);
-            return self.local.cache.store(
-                node.board,
-                (lower / Score::DISC, upper / Score::DISC),
-                square,
-            );
+            return self.local.cache.store(node.board, (lower.floor(), upper.floor()), square);
         }
-        let knowledge = Knowledge::new(
-            node.depth,
-            node.effective_selectivity(),
-            node.bounds(best.score),
-            square,
-        );
-        self.shared.table.store(node.board, knowledge);
+        let stored =
+            Stored::new(node.depth, node.effective_selectivity(), node.bounds(best.score), square);
+        self.shared.table.store(node.board, stored);
     }
 }
 
 /// A midgame search leaves the move with the best score, which is seldom the cheapest to prove.
 #[inline(always)]
-fn hinted_move(node: &Node, known: Knowledge) -> Option<Square> {
+fn hinted_move(node: &Node, known: Stored) -> Option<Square> {
     known.best().filter(|_| !node.reaches_end() || known.reaches(node.depth))
 }
 
 #[inline(always)]
-fn table_cutoff(node: &Node, known: Knowledge) -> Option<i32> {
+fn table_cutoff(node: &Node, known: Stored) -> Option<Score> {
     let (lower, upper) = known.bounds(node.depth, node.selectivity);
     if lower >= node.beta { Some(lower) } else { (upper <= node.alpha).then_some(upper) }
 }

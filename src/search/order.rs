@@ -1,9 +1,10 @@
 //! Puts the moves of a node in the order in which to try them.
 
+use super::Tuning;
 use arrayvec::ArrayVec;
 
 use super::endgame::{lone_squares, odd_quadrants};
-use super::node::{Kind, Node, SCORE_STEP};
+use super::node::{Kind, Node};
 use super::probcut::PROBE_SELECTIVITY;
 use super::worker::{Aborted, Worker};
 use crate::cpu::{Kernel, enter, weighted_replies};
@@ -17,7 +18,7 @@ pub(super) struct Candidate {
     pub(super) flips: u64,
     pub(super) priority: i32,
     /// A guess at the move's score, once the moves are ordered.
-    pub(super) estimate: i32,
+    pub(super) estimate: Score,
     /// See [`weighted_replies`].
     replies: u8,
     /// See [`crate::eval::ordering::Pair::log_cost`].
@@ -27,7 +28,7 @@ pub(super) struct Candidate {
 impl Candidate {
     #[inline(always)]
     pub(super) fn new(square: Square, flips: u64) -> Self {
-        Self { square, flips, priority: 0, estimate: 0, replies: 0, log_cost: 0 }
+        Self { square, flips, priority: 0, estimate: Score::ZERO, replies: 0, log_cost: 0 }
     }
 
     #[inline(always)]
@@ -37,17 +38,17 @@ impl Candidate {
 }
 
 /// Estimates beyond this distance from the window need not be told apart.
-const PROBE_WINDOW: i32 = 12 * Score::DISC;
+const PROBE_WINDOW: Score = Score::of(12);
 
 /// Up to this many empties, moves that allow too many replies are not even estimated.
 const THINNED_UP_TO: u32 = 17;
 
-/// In the midgame, what a move gives up in the order for each reply that it allows.
-const REPLY_COST: i32 = Score::DISC / 3;
+/// Up to this depth, evaluating every move can cost more than the search below.
+const EAGER_UP_TO: u32 = 3;
 
 /// How much work goes into rating moves for a proof.
 #[derive(Clone, Copy)]
-pub(super) struct Scrutiny {
+pub(super) struct RatingEffort {
     /// Whether moves that allow too many replies go unrated.
     pub(super) is_thinned: bool,
     /// Of the search for each estimate.
@@ -55,13 +56,13 @@ pub(super) struct Scrutiny {
 }
 
 /// How deeply each child is searched for its estimate: from 19 empties a ply for every two, and
-/// in the midgame from depth 11 a ply for every three.
+/// in the midgame a ply for every three.
 #[inline(always)]
-pub(super) fn estimate_depth(node: &Node) -> u32 {
+pub(super) fn estimate_depth(node: &Node, tuning: &Tuning) -> u32 {
     if node.reaches_end() {
         (node.depth.saturating_sub(17) / 2).min(8)
     } else {
-        (node.depth.saturating_sub(8) / 3).min(4)
+        ((node.depth + 3).saturating_sub(tuning.estimate_from as u32) / 3).min(4)
     }
 }
 
@@ -69,7 +70,7 @@ pub(super) fn estimate_depth(node: &Node) -> u32 {
 /// larger the proof, the surer that has to be.
 #[inline(always)]
 fn is_hopeless(node: &Node) -> bool {
-    node.kind == Kind::Scout && node.alpha - node.guess > (4 + node.depth as i32) * Score::DISC / 2
+    node.kind == Kind::Scout && node.alpha - node.guess > Score::of(4 + node.depth as i32).share(32)
 }
 
 impl<K: Kernel> Worker<'_, K> {
@@ -85,13 +86,43 @@ impl<K: Kernel> Worker<'_, K> {
                 sort(candidates);
             } else if candidates.len() > 1 && !is_hopeless(node) {
                 let is_thinned = node.kind == Kind::Scout && node.depth <= THINNED_UP_TO;
-                let scrutiny = Scrutiny { is_thinned, depth: estimate_depth(node) };
-                self.rate_for_proof(node, features, candidates, scrutiny)?;
+                let effort =
+                    RatingEffort { is_thinned, depth: estimate_depth(node, self.tuning()) };
+                self.rate_for_proof(node, features, candidates, effort)?;
                 sort(candidates);
                 self.look_ahead(node, features, candidates);
             }
             Ok(())
         })
+    }
+
+    /// A move of a shallow node that looks good enough to try before the others are evaluated.
+    #[inline(always)]
+    pub(super) fn eager_move(
+        &mut self,
+        node: &Node,
+        features: &Features,
+        candidates: &[Candidate],
+    ) -> Option<usize> {
+        let wanted = node.beta + Score(self.tuning().eager_lead);
+        if node.kind != Kind::Scout || node.reaches_end() || node.depth > EAGER_UP_TO {
+            return None;
+        }
+        let all: u64 = candidates.iter().map(|candidate| candidate.square.bit()).sum();
+        let mut moves = all;
+        while moves != 0 {
+            let square = self.local.memory.history.most_promising(node.board, moves);
+            moves ^= square.bit();
+            let at = (all & (square.bit() - 1)).count_ones() as usize;
+            let score = self.estimate(node, features, &candidates[at], 0).ok()?;
+            self.local.memory.history.note(node.board, square, score - node.alpha);
+            if score >= wanted {
+                return Some(at);
+            }
+        }
+        // The ordering counts them again, when it finds them in the cache.
+        self.nodes -= candidates.len() as u64;
+        None
     }
 
     /// A move's score by the evaluation, or by a short search if the node is deep.
@@ -102,20 +133,20 @@ impl<K: Kernel> Worker<'_, K> {
         features: &Features,
         candidate: &Candidate,
         depth: u32,
-    ) -> Result<i32, Aborted> {
+    ) -> Result<Score, Aborted> {
         let board = candidate.child(node.board);
         let features = features.after(self.kernel, candidate.square, candidate.flips);
         if depth == 0 {
             // Near the end the cache is seldom hit, and looking costs more than it saves.
             return Ok(-if node.reaches_end() {
-                self.evaluate_afresh(board, &features)
+                self.evaluate_afresh(board, &features).score
             } else {
                 self.evaluate(board, &features)
             });
         }
         let (alpha, beta) = (
-            (-node.beta - PROBE_WINDOW).max(-Score::INFINITE.0),
-            (PROBE_WINDOW - node.alpha).min(Score::INFINITE.0),
+            (-node.beta - PROBE_WINDOW).max(-Score::INFINITE),
+            (PROBE_WINDOW - node.alpha).min(Score::INFINITE),
         );
         let probe = Node {
             board,
@@ -124,7 +155,7 @@ impl<K: Kernel> Worker<'_, K> {
             beta,
             selectivity: PROBE_SELECTIVITY,
             kind: Kind::Principal,
-            guess: 0,
+            guess: Score::ZERO,
         };
         Ok(-if depth == 1 {
             self.search_frontier(&probe, &features)
@@ -143,8 +174,9 @@ impl<K: Kernel> Worker<'_, K> {
     ) -> Result<(), Aborted> {
         for candidate in candidates {
             let replies = candidate.child(node.board).moves_with(self.kernel).count_ones() as i32;
-            candidate.estimate = self.estimate(node, features, candidate, estimate_depth(node))?;
-            candidate.priority = candidate.estimate - REPLY_COST * replies;
+            candidate.estimate =
+                self.estimate(node, features, candidate, estimate_depth(node, self.tuning()))?;
+            candidate.priority = candidate.estimate.0 - self.tuning().reply_cost * replies;
         }
         Ok(())
     }
@@ -156,7 +188,7 @@ impl<K: Kernel> Worker<'_, K> {
         node: &Node,
         features: &Features,
         candidates: &mut [Candidate],
-        scrutiny: Scrutiny,
+        effort: RatingEffort,
     ) -> Result<(), Aborted> {
         let (kernel, board) = (self.kernel, node.board);
         for candidate in candidates.iter_mut() {
@@ -168,9 +200,10 @@ impl<K: Kernel> Worker<'_, K> {
         let terms = self.shared.weights.ordering.at(node.depth);
         let (outline, odd, lone) =
             (Outline::of(kernel, board), odd_quadrants(board), lone_squares(board));
-        let (mut ratings, mut highest, mut most) = (ArrayVec::<_, 64>::new(), i32::MIN, u8::MAX);
+        let (mut ratings, mut highest, mut most) =
+            (ArrayVec::<_, 64>::new(), -Score::INFINITE, u8::MAX);
         for (index, candidate) in candidates.iter_mut().enumerate() {
-            if scrutiny.is_thinned && candidate.replies > most {
+            if effort.is_thinned && candidate.replies > most {
                 break;
             }
             let Candidate { square, flips, replies, .. } = *candidate;
@@ -181,15 +214,14 @@ impl<K: Kernel> Worker<'_, K> {
             candidate.estimate = if node.depth < NETWORK_FROM {
                 rating.estimate()
             } else {
-                self.estimate(node, features, candidate, scrutiny.depth)?
+                self.estimate(node, features, candidate, effort.depth)?
             };
             highest = highest.max(candidate.estimate);
             most = most.min(replies + reply_slack(candidate.estimate - node.alpha) + 1);
             ratings.push((index, rating));
         }
         // In an open window, a move has to match the best one.
-        let bound = highest.min(node.beta - 1).max(node.alpha);
-        let bound = bound - bound.rem_euclid(SCORE_STEP);
+        let bound = highest.min(node.beta - Score::TICK).max(node.alpha).even_floor().fine();
         for (index, rating) in ratings {
             let candidate = &mut candidates[index];
             candidate.priority = terms.priority(rating, candidate.estimate - bound);

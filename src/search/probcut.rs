@@ -1,13 +1,13 @@
 //! Multi-ProbCut: trusts a shallow search that clears the bound by enough standard deviations.
 
 use super::Selectivity;
-use super::node::{Node, SCORE_STEP};
+use super::node::Node;
 use super::worker::{Aborted, Worker};
 use crate::cpu::Kernel;
-use crate::eval::Features;
 use crate::eval::errors::probe_depth;
 use crate::eval::ordering::NETWORK_FROM;
-use crate::rules::Score;
+use crate::eval::{Estimate, Features};
+use crate::rules::{Discs, Score};
 
 /// For the midgame searches that serve an endgame search, as probes or to order its moves.
 pub(super) const PROBE_SELECTIVITY: Selectivity = Selectivity::sigmas(1.5);
@@ -25,46 +25,66 @@ impl Node {
 }
 
 impl<K: Kernel> Worker<'_, K> {
+    /// By how much a search to `depth` is too high on average.
+    pub(super) fn optimism(&self, empties: u32, depth: u32) -> Score {
+        let by_depth = &self.shared.weights.errors.optimism[empties as usize];
+        Score(by_depth[..empties as usize].get(depth as usize).map_or(0, |&high| high.into()))
+    }
+
+    /// The margin for a standard `deviation`, in a position with this `spread`.
+    #[inline(always)]
+    fn cut_margin(&self, node: &Node, deviation: u16, spread: i8, is_high: bool) -> Score {
+        const ONE: i32 = 64 * Estimate::E_FOLD;
+        let tuning = self.tuning();
+        let power = (i32::from(spread) * tuning.spread_weight).clamp(-ONE, ONE);
+        // The start of the exponential series.
+        let scale = ONE + power + power * power / (2 * ONE);
+        let margin = node.selectivity.margin(deviation).share(scale / Estimate::E_FOLD);
+        if is_high || node.reaches_end() { margin } else { margin.share(tuning.low_cut) }
+    }
+
     #[inline(always)]
     pub(super) fn probcut(
         &mut self,
         node: &Node,
         features: &Features,
-    ) -> Result<Option<i32>, Aborted> {
+    ) -> Result<Option<Score>, Aborted> {
         if node.selectivity == Selectivity::NONE {
             return Ok(None);
         }
         let empties = node.board.empties();
         // The nearest scores on either side of the bound.
         let (low, high, selectivity) = if node.reaches_end() {
-            let low = node.alpha - node.alpha.rem_euclid(SCORE_STEP);
-            (low, low + SCORE_STEP, PROBE_SELECTIVITY)
+            let low = node.alpha.even_floor().fine();
+            (low, low + Discs::STEP.fine(), PROBE_SELECTIVITY)
         } else {
             (node.alpha, node.beta, node.selectivity)
         };
-        let bound = (low + high) >> 1;
+        let bound = low.halfway_to(high);
         let errors = &self.shared.weights.errors;
-        let margin = node.selectivity.margin(errors.probe[empties as usize][node.depth as usize]);
-        let standing = self.evaluate(node.board, features) - bound;
+        let Estimate { score, spread } = self.assess(node.board, features);
+        let (standing, is_high) = ((score - bound).abs(), score > bound);
+        let deviation = errors.probe[empties as usize][node.depth as usize];
+        let margin = self.cut_margin(node, deviation, spread, is_high);
         let (target, verdict) =
-            if standing > 0 { (bound + margin, high) } else { (bound - margin, low) };
-        if target.abs().max(bound.abs()) >= 63 * Score::DISC {
+            if is_high { (bound + margin, high) } else { (bound - margin, low) };
+        if target.abs().max(bound.abs()) >= Score::of(63) {
             return Ok(None);
         }
         let depth = probe_depth(empties, node.depth);
         if depth == 0 {
-            return Ok((standing.abs() > margin).then_some(verdict));
+            return Ok((standing > margin).then_some(verdict));
         }
         // Far enough out the evaluation suffices, and near the bound a probe is wasted.
-        let sure =
-            node.selectivity.margin(errors.evaluation[empties as usize][node.depth as usize]);
-        if standing.abs() > 2 * sure {
+        let deviation = errors.evaluation[empties as usize][node.depth as usize];
+        let sure = self.cut_margin(node, deviation, spread, is_high);
+        if standing > sure.share(self.tuning().sure_cut) {
             return Ok(Some(verdict));
         }
-        if 3 * standing.abs() < margin {
+        if standing < margin.share(self.tuning().probe_gate) {
             return Ok(None);
         }
         let score = self.scout(Node { depth, selectivity, ..node.scout(target) }, features)?;
-        Ok(((score > target) == (standing > 0)).then_some(verdict))
+        Ok(((score > target) == is_high).then_some(verdict))
     }
 }

@@ -2,21 +2,18 @@
 
 use std::time::Duration;
 
-use super::node::{Best, Kind, Node, SCORE_STEP};
+use super::clock::Pace;
+use super::node::{Best, Kind, Node};
 use super::worker::{Aborted, Worker};
-use super::{Bound, Limits, Line, Report, Selectivity, split};
+use super::{Bound, Limits, Line, Report, Selectivity, Tuning, split};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
 use crate::eval::ordering::NETWORK_FROM;
 use crate::platform::Instant;
-use crate::rules::{Board, Move, Score, Square};
+use crate::rules::{Board, Discs, Move, Score, Square};
 use crate::sync::locked;
 
-/// The first midgame window reaches this far on either side of the previous score.
-const ASPIRATION: i32 = 3 * Score::DISC / 2;
-
-/// A midgame pass that stops this few moves short costs about as much as a bold one to the end.
-const SHORT_OF_THE_END: u32 = 12;
+const DISC: Score = Score::of(1);
 
 /// One search of the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,8 +23,8 @@ struct Pass {
 }
 
 /// The passes that lead to the answer most cheaply, or, on a budget, to a good move soonest.
-fn plan(empties: u32, limits: &Limits) -> Vec<Pass> {
-    let midgame = |depth| Pass { depth, selectivity: limits.midgame() };
+fn plan(empties: u32, limits: &Limits, tuning: &Tuning) -> Vec<Pass> {
+    let midgame = |depth| Pass { depth, selectivity: limits.midgame(tuning) };
     if let Some(target) = limits.depth.filter(|&depth| depth < empties) {
         let wanted =
             |depth: &u32| limits.is_budgeted() || *depth == 1 || (target - depth).is_multiple_of(2);
@@ -39,9 +36,10 @@ fn plan(empties: u32, limits: &Limits) -> Vec<Pass> {
     }
     let mut passes = vec![midgame(1)];
     // The margins of the selective passes to the end, in standard deviations.
+    let first = f64::from(tuning.first_end_cut) / 32.0;
     let selective: &[f64] = if limits.is_budgeted() {
-        passes.extend((2..=empties.saturating_sub(SHORT_OF_THE_END)).map(midgame));
-        if empties < 18 { &[] } else { &[0.7, 1.1, 1.6, 2.4] }
+        passes.extend((2..=empties.saturating_sub(tuning.short_of_end as u32)).map(midgame));
+        if empties < 18 { &[] } else { &[first, first + 0.41, first + 0.91, first + 1.71] }
     } else {
         passes
             .extend((2..=empties.saturating_sub(10).min(empties / 2 + 2)).step_by(2).map(midgame));
@@ -71,26 +69,37 @@ pub(super) struct Deepening<'a, 'w, K> {
     pub(super) started: Instant,
     /// No new pass starts after this much time.
     pub(super) soft_limit: Option<Duration>,
+    pub(super) pace: &'a mut Pace,
     pub(super) observe: &'a mut dyn FnMut(&Report),
     pub(super) report: Report,
 }
 
 impl<K: Kernel> Deepening<'_, '_, K> {
+    /// What is taken off the scores of a pass before they are reported. With no pruning, a score is
+    /// the minimax value as it is.
+    fn correction(&self, pass: Pass) -> Score {
+        match pass.selectivity {
+            Selectivity::NONE => Score::ZERO,
+            _ => self.worker.optimism(self.board.empties(), pass.depth),
+        }
+    }
+
     /// Runs the passes. `call_helpers` is called before the first one that is worth sharing.
     pub(super) fn run(mut self, call_helpers: impl FnOnce()) -> Report {
         let mut call_helpers = Some(call_helpers);
         let legal = self.board.moves();
         let moves = if legal & self.limits.among == 0 { legal } else { legal & self.limits.among };
         let mut steady_passes = 0;
-        for pass in plan(self.board.empties(), self.limits) {
+        for pass in plan(self.board.empties(), self.limits, self.worker.tuning()) {
             if split::is_deep(pass.depth.saturating_sub(2), pass.depth >= self.board.empties())
                 && let Some(call) = call_helpers.take()
             {
                 call();
             }
-            let previous = self.report.best_move();
+            let (previous, nodes, elapsed) =
+                (self.report.best_move(), self.report.nodes, self.report.elapsed);
             let Ok(lines) = self.search_lines(pass, moves) else {
-                self.salvage();
+                self.salvage(pass);
                 break;
             };
             self.report.lines = lines;
@@ -98,6 +107,8 @@ impl<K: Kernel> Deepening<'_, '_, K> {
             self.report.confidence =
                 (pass.depth >= self.board.empties()).then(|| pass.selectivity.confidence());
             self.publish(None);
+            let (nodes, time) = (self.report.nodes - nodes, self.report.elapsed - elapsed);
+            self.pace.note(nodes, time, pass.depth >= self.board.empties());
             steady_passes = if self.report.best_move() == previous { steady_passes + 1 } else { 0 };
             if self.is_time_to_move(moves, steady_passes) {
                 break;
@@ -126,13 +137,13 @@ impl<K: Kernel> Deepening<'_, '_, K> {
     }
 
     /// Keeps a move that the unfinished pass had shown to beat the previous best.
-    fn salvage(&mut self) {
+    fn salvage(&mut self, pass: Pass) {
         let found = locked(&self.worker.shared.root_best.0).take();
         if let Some(best) =
             found.filter(|best| best.square.map(Move::Place) != self.report.best_move())
             && self.limits.lines == 1
         {
-            self.report.lines = vec![self.line(&best, Bound::Equal)];
+            self.report.lines = vec![self.line(pass, &best, Bound::Equal)];
         }
     }
 
@@ -150,7 +161,7 @@ impl<K: Kernel> Deepening<'_, '_, K> {
                 (earlier.and_then(first_square), earlier.or(lines.last()).map(|line| line.score));
             let (best, bound) = self.aspirate(pass, moves, hint, guess, lines.is_empty())?;
             moves &= !best.square.map_or(!0, Square::bit);
-            lines.push(self.line(&best, bound));
+            lines.push(self.line(pass, &best, bound));
         }
         lines.sort_by_key(|line| -line.score);
         Ok(lines)
@@ -166,20 +177,23 @@ impl<K: Kernel> Deepening<'_, '_, K> {
         is_first: bool,
     ) -> Result<(Best, Bound), Aborted> {
         let reaches_end = pass.depth >= self.board.empties();
-        let (floor, ceiling) = (self.limits.window.0.0, self.limits.window.1.0);
+        let (floor, ceiling) = self.limits.window;
+        let round = |centre: Score, reach: Score| (centre - reach, centre + reach);
         let (mut alpha, mut beta) = match guess {
-            Some(Score(guess)) if reaches_end => {
-                let nearest = (guess + Score::DISC).div_euclid(SCORE_STEP) * SCORE_STEP;
-                (nearest - Score::DISC, nearest + Score::DISC)
+            Some(guess) if reaches_end => round((guess + DISC).even_floor().fine(), DISC),
+            Some(guess) if pass.depth > 3 => {
+                round(guess + self.correction(pass), Score(self.worker.tuning().aspiration))
             }
-            Some(Score(guess)) if pass.depth > 3 => (guess - ASPIRATION, guess + ASPIRATION),
             _ => (floor, ceiling),
         };
-        let (mut lower, mut upper) = (-64 * Score::DISC, 64 * Score::DISC);
+        let (mut lower, mut upper) = (-Score::WIPE_OUT, Score::WIPE_OUT);
         *locked(&self.worker.shared.root_best.0) = None;
         let mut failures = 0;
         loop {
-            (alpha, beta) = (alpha.clamp(floor, ceiling - 1), beta.clamp(floor + 1, ceiling));
+            (alpha, beta) = (
+                alpha.clamp(floor, ceiling - Score::TICK),
+                beta.clamp(floor + Score::TICK, ceiling),
+            );
             let node = Node {
                 board: self.board,
                 depth: pass.depth,
@@ -187,14 +201,14 @@ impl<K: Kernel> Deepening<'_, '_, K> {
                 beta,
                 selectivity: pass.selectivity,
                 kind: Kind::Root,
-                guess: (alpha + beta) / 2,
+                guess: alpha.halfway_to(beta),
             };
             let best = self.search_root(&node, moves, hint)?;
             // Exact scores come in steps, and testing one step at a time is cheapest at first.
             let reach = if reaches_end {
-                Score::DISC + SCORE_STEP * (failures * failures / 24)
+                DISC + Discs::STEP.fine().times(failures * failures / 24)
             } else {
-                SCORE_STEP << failures.min(6)
+                Score::of(2 << failures.min(6))
             };
             // A selective search can contradict itself, so before long the window only grows.
             let follow = reaches_end && (failures < 4 || pass.selectivity == Selectivity::NONE);
@@ -203,23 +217,19 @@ impl<K: Kernel> Deepening<'_, '_, K> {
                     return Ok((best, Bound::AtMost));
                 }
                 upper = best.score;
-                (alpha, beta) = (upper - reach, if follow { upper + Score::DISC } else { beta });
+                (alpha, beta) = (upper - reach, if follow { upper + DISC } else { beta });
             } else if best.score >= beta {
                 if beta == ceiling {
                     return Ok((best, Bound::AtLeast));
                 }
                 (lower, hint) = (best.score, best.square);
-                (alpha, beta) = (if follow { lower - Score::DISC } else { alpha }, lower + reach);
+                (alpha, beta) = (if follow { lower - DISC } else { alpha }, lower + reach);
             } else {
                 return Ok((best, Bound::Equal));
             }
             failures += 1;
             if reaches_end && is_first && !self.report.lines.is_empty() {
-                self.publish(Some((
-                    pass.selectivity.confidence(),
-                    Score(lower.min(upper)),
-                    Score(upper),
-                )));
+                self.publish(Some((pass.selectivity.confidence(), lower.min(upper), upper)));
             }
         }
     }
@@ -244,7 +254,7 @@ impl<K: Kernel> Deepening<'_, '_, K> {
     }
 
     /// Writes out a result, with the passes put back.
-    fn line(&self, best: &Best, bound: Bound) -> Line {
+    fn line(&self, pass: Pass, best: &Best, bound: Bound) -> Line {
         let (mut board, mut moves) = (self.board, Vec::with_capacity(best.sequel.len() + 2));
         for &square in best.square.iter().chain(best.sequel.iter().rev()) {
             if board.flips(square) == 0 {
@@ -254,6 +264,10 @@ impl<K: Kernel> Deepening<'_, '_, K> {
             board = board.play_unchecked(square);
             moves.push(square.into());
         }
-        Line { moves, score: Score(best.score), bound, from_book: false }
+        // A line that ends the game has its true score, and a bound has to stay outside its window.
+        let is_estimate =
+            bound == Bound::Equal && !board.is_over() && best.score.abs() < Score::of(60);
+        let score = if is_estimate { best.score - self.correction(pass) } else { best.score };
+        Line { moves, score, bound, from_book: false }
     }
 }

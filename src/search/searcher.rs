@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use super::clock::Pace;
 use super::root::Deepening;
 use super::split::Offers;
-use super::table::{Knowledge, Table};
+use super::table::{Stored, Table};
 use super::worker::{Local, Shared, Worker};
-use super::{Bound, Limits, Line, Report, Selectivity, Stop};
+use super::{Bound, Limits, Line, Report, Selectivity, Stop, Tuning};
 use crate::cpu::{AnyKernel, Kernel, enter, with_kernel};
 use crate::error::{Result, bail};
 use crate::eval::{Features, Weights};
@@ -26,6 +27,7 @@ pub(crate) struct Setup {
     pub(crate) hash_bytes: usize,
     pub(crate) kernel: AnyKernel,
     pub(crate) weights: Arc<Weights>,
+    pub(crate) tuning: Tuning,
 }
 
 impl Setup {
@@ -43,6 +45,8 @@ impl Setup {
 pub(crate) struct Searcher {
     pub(super) kernel: AnyKernel,
     weights: Arc<Weights>,
+    tuning: Tuning,
+    pace: Pace,
     table: Table,
     /// One for the calling thread, then one for each helper.
     locals: Vec<Local>,
@@ -73,12 +77,14 @@ fn table_bytes(empties: u32, limits: &Limits, time: Option<Duration>, threads: u
 fn shared<'a>(
     table: &'a Table,
     weights: &'a Weights,
+    tuning: Tuning,
     stop: &'a Stop,
     threads: usize,
 ) -> Shared<'a> {
     Shared {
         table,
         weights,
+        tuning,
         stop,
         deadline: None,
         node_limit: None,
@@ -97,6 +103,8 @@ impl Searcher {
         Ok(Self {
             kernel: setup.kernel,
             weights: Arc::clone(&setup.weights),
+            tuning: setup.tuning,
+            pace: Pace::guessed(setup.threads),
             table: Table::new(setup.hash_bytes)?,
             helpers: (setup.threads > 1).then(|| Setup::pool(setup.threads - 1)).transpose()?,
             locals: (0..setup.threads).map(|_| Local::new()).collect(),
@@ -112,8 +120,8 @@ impl Searcher {
     /// Suggests a move to try first. It carries no score, so it cannot spoil a proof.
     pub(crate) fn suggest(&mut self, board: Board, square: Square) {
         self.make_room_to_solve(board);
-        let unbounded = (-Score::INFINITE.0, Score::INFINITE.0);
-        self.table.store(board, Knowledge::new(0, Selectivity::NONE, unbounded, Some(square)));
+        let unbounded = (-Score::INFINITE, Score::INFINITE);
+        self.table.store(board, Stored::new(0, Selectivity::NONE, unbounded, Some(square)));
     }
 
     pub(super) fn make_room_to_solve(&mut self, board: Board) {
@@ -137,7 +145,7 @@ impl Searcher {
                 .deepen(kernel, board, limits, stop, observe));
         }
         if board.is_over() {
-            let score = Score::from_discs(board.final_margin());
+            let score = board.final_margin().fine();
             let line = Line { moves: Vec::new(), score, bound: Bound::Equal, from_book: false };
             return Report { lines: vec![line], confidence: Some(100), ..Report::blank() };
         }
@@ -160,7 +168,8 @@ impl Searcher {
         observe: &mut dyn FnMut(&Report),
     ) -> Report {
         let started = Instant::now();
-        let allowance = limits.clock.map(|clock| clock.allowance(board.empties()));
+        let allowance =
+            limits.clock.map(|clock| clock.allowance(board.empties(), self.pace, &self.tuning));
         let time =
             [limits.time, allowance.map(|allowance| allowance.hard)].into_iter().flatten().min();
         self.table.make_room(table_bytes(board.empties(), limits, time, self.locals.len()));
@@ -169,7 +178,7 @@ impl Searcher {
         let shared = &Shared {
             deadline: time.and_then(|time| started.checked_add(time)),
             node_limit: limits.nodes,
-            ..shared(&self.table, &self.weights, stop, self.locals.len())
+            ..shared(&self.table, &self.weights, self.tuning, stop, self.locals.len())
         };
         let (own, others) = self.locals.split_at_mut(1);
         let deepening = Deepening {
@@ -178,6 +187,7 @@ impl Searcher {
             limits,
             started,
             soft_limit: allowance.map(|allowance| allowance.soft),
+            pace: &mut self.pace,
             observe,
             report: Report::blank(),
         };
@@ -204,9 +214,9 @@ impl Searcher {
 
     /// The evaluation, with no search.
     pub(crate) fn evaluate(&mut self, board: Board) -> Score {
-        Score(with_kernel!(self.kernel, |kernel| self.alone(kernel, |worker| {
+        with_kernel!(self.kernel, |kernel| self.alone(kernel, |worker| {
             enter!(kernel, worker.evaluate(board, &Features::of(kernel, board)))
-        })))
+        }))
     }
 
     /// Runs `work` on this thread, with no helpers and no limits.
@@ -216,7 +226,7 @@ impl Searcher {
         work: impl FnOnce(&mut Worker<K>) -> R,
     ) -> R {
         let stop = Stop::new();
-        let shared = shared(&self.table, &self.weights, &stop, 0);
+        let shared = shared(&self.table, &self.weights, self.tuning, &stop, 0);
         work(&mut Worker::new(kernel, 0, &shared, &mut self.locals[0]))
     }
 }

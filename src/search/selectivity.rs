@@ -1,5 +1,6 @@
 //! How bold ProbCut may be.
 
+use crate::rules::Score;
 use crate::statistics::normal_cdf;
 
 /// The safety margin of a cut, in 32nds of a standard deviation. Larger is safer.
@@ -10,7 +11,7 @@ impl Selectivity {
     /// No cuts and no reductions: with enough depth, a proof.
     pub(crate) const NONE: Self = Self(u8::MAX);
 
-    pub(super) const fn sigmas(sigmas: f64) -> Self {
+    pub(crate) const fn sigmas(sigmas: f64) -> Self {
         Self((sigmas * 32.0) as u8)
     }
 
@@ -28,7 +29,7 @@ impl Selectivity {
     }
 
     #[inline(always)]
-    pub(super) fn margin(self, deviation: u16) -> i32 {
-        i32::from(self.0) * i32::from(deviation) / 32
+    pub(super) fn margin(self, deviation: u16) -> Score {
+        Score(i32::from(self.0) * i32::from(deviation) / 32)
     }
 }

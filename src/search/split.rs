@@ -15,18 +15,20 @@ use super::order::Candidate;
 use super::worker::{Aborted, Padded, Worker};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
+use crate::eval::ordering::NETWORK_FROM;
 use crate::platform;
 use crate::rules::Score;
 use crate::sync::locked;
 
 /// The least depth at which a node is shared, in the midgame and in the endgame.
 const SHARED_FROM: [u32; 2] = [6, 13];
+const _: () = assert!(SHARED_FROM[1] >= NETWORK_FROM, "the solver below neither polls nor shares");
 /// One of the first few moves, if it trails the bound by less than this, may well cut.
 const PROMISING_RANKS: usize = 3;
-const PROMISING_WITHIN: i32 = 2 * Score::DISC;
+const PROMISING_WITHIN: Score = Score::of(2);
 
 /// A proof's node that trails its bound by this much need not wait for its first move.
-const DOOMED: i32 = 4 * Score::DISC;
+const DOOMED: Score = Score::of(4);
 
 pub(super) fn is_deep(depth: u32, reaches_end: bool) -> bool {
     depth >= SHARED_FROM[usize::from(reaches_end)]
@@ -137,7 +139,7 @@ impl<K: Kernel> Worker<'_, K> {
             candidates: candidates.to_vec(),
             next: AtomicUsize::new(rank),
             unfinished: AtomicUsize::new(candidates.len() - rank),
-            alpha: AtomicI32::new(node.alpha.max(best.score)),
+            alpha: AtomicI32::new(node.alpha.max(best.score).0),
             best: Mutex::new(best),
         });
         let offers = &self.shared.offers.lists[self.id].0;
@@ -163,7 +165,7 @@ impl<K: Kernel> Worker<'_, K> {
                 let Some(candidate) = split.candidates.get(rank) else { break };
                 #[cfg(test)]
                 assert!(!worker.local.sabotaged, "planted");
-                let alpha = || split.alpha.load(Relaxed).min(split.node.beta - 1);
+                let alpha = || Score(split.alpha.load(Relaxed)).min(split.node.beta - Score::TICK);
                 let Ok(found) =
                     worker.search_move(&split.node, &split.features, candidate, rank, alpha)
                 else {
@@ -173,7 +175,7 @@ impl<K: Kernel> Worker<'_, K> {
                 if best.score < split.node.beta && worker.improve(&split.node, &mut best, found) {
                     split.lineage.0.cut.store(true, Release);
                 }
-                split.alpha.fetch_max(best.score, Relaxed);
+                split.alpha.fetch_max(best.score.0, Relaxed);
                 split.unfinished.fetch_sub(1, Release);
             }
         });

@@ -18,7 +18,7 @@ use crate::rules::{Board, Score, Square};
 /// What is known of a board.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Knowledge {
+pub(super) struct Stored {
     lower: i16,
     upper: i16,
     depth: u8,
@@ -27,20 +27,23 @@ pub(super) struct Knowledge {
     age: u8,
 }
 
+const _: () = assert!(Score::INFINITE.0 <= i16::MAX as i32 && size_of::<Bucket>() == 64);
+
 const NO_MOVE: u8 = 64;
 const FEWEST_BUCKETS: usize = 1 << 14;
 
-impl Knowledge {
+impl Stored {
     pub(super) fn new(
         depth: u32,
         selectivity: Selectivity,
-        (lower, upper): (i32, i32),
+        (lower, upper): (Score, Score),
         best: Option<Square>,
     ) -> Self {
+        debug_assert!(lower <= upper);
         let best = best.map_or(NO_MOVE, Square::index);
         Self {
-            lower: lower as i16,
-            upper: upper as i16,
+            lower: lower.0 as i16,
+            upper: upper.0 as i16,
             depth: depth as u8,
             selectivity: selectivity.0,
             best,
@@ -61,11 +64,11 @@ impl Knowledge {
 
     /// The bounds, if they come from a search at least as deep and as careful.
     #[inline(always)]
-    pub(super) fn bounds(self, depth: u32, selectivity: Selectivity) -> (i32, i32) {
+    pub(super) fn bounds(self, depth: u32, selectivity: Selectivity) -> (Score, Score) {
         if u32::from(self.depth) >= depth && self.selectivity >= selectivity.0 {
-            (self.lower.into(), self.upper.into())
+            (Score(self.lower.into()), Score(self.upper.into()))
         } else {
-            (-Score::INFINITE.0, Score::INFINITE.0)
+            (-Score::INFINITE, Score::INFINITE)
         }
     }
 
@@ -96,7 +99,7 @@ struct Entry {
     guard: AtomicU64,
     mover: AtomicU64,
     opponent: AtomicU64,
-    knowledge: AtomicU64,
+    stored: AtomicU64,
 }
 
 #[repr(C, align(64))]
@@ -174,25 +177,25 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn probe(&self, board: Board) -> Option<Knowledge> {
+    pub(super) fn probe(&self, board: Board) -> Option<Stored> {
         for entry in &self.bucket(board).0 {
             let guard = entry.guard.load(Acquire);
             if self.holds(entry, guard, board) {
-                let knowledge = entry.knowledge.load(Relaxed);
+                let stored = entry.stored.load(Relaxed);
                 fence(Acquire);
                 let whole = guard.is_multiple_of(2) && entry.guard.load(Relaxed) == guard;
-                return whole.then(|| bytemuck::cast(knowledge));
+                return whole.then(|| bytemuck::cast(stored));
             }
         }
         None
     }
 
     #[inline(always)]
-    pub(super) fn store(&self, board: Board, knowledge: Knowledge) {
+    pub(super) fn store(&self, board: Board, stored: Stored) {
         let [first, second] = &self.bucket(board).0;
         let claim_on = |entry: &Entry| {
             let guard = entry.guard.load(Acquire);
-            let old: Knowledge = bytemuck::cast(entry.knowledge.load(Relaxed));
+            let old: Stored = bytemuck::cast(entry.stored.load(Relaxed));
             match (self.holds(entry, guard, board), (guard >> 32) as u32 == self.epoch) {
                 (true, _) => -1,
                 (false, false) => 0,
@@ -206,13 +209,13 @@ impl Table {
             return;
         }
         fence(Release);
-        let mut knowledge = Knowledge { age: self.age, ..knowledge };
+        let mut stored = Stored { age: self.age, ..stored };
         if self.holds(entry, guard, board) {
-            knowledge = knowledge.merged_into(bytemuck::cast(entry.knowledge.load(Relaxed)));
+            stored = stored.merged_into(bytemuck::cast(entry.stored.load(Relaxed)));
         }
         entry.mover.store(board.mover, Relaxed);
         entry.opponent.store(board.opponent, Relaxed);
-        entry.knowledge.store(bytemuck::cast(knowledge), Relaxed);
+        entry.stored.store(bytemuck::cast(stored), Relaxed);
         entry.guard.store(
             u64::from(self.epoch) << 32 | u64::from((guard as u32).wrapping_add(2)),
             Release,

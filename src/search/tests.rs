@@ -10,8 +10,14 @@ use crate::eval::Weights;
 use crate::rules::{Board, Move, Score, Symmetry};
 
 fn searcher(threads: usize, hash_bytes: usize, kernel: AnyKernel) -> Searcher {
-    Searcher::new(&Setup { threads, hash_bytes, kernel, weights: Weights::shared(None).unwrap() })
-        .unwrap()
+    Searcher::new(&Setup {
+        threads,
+        hash_bytes,
+        kernel,
+        weights: Weights::shared(None).unwrap(),
+        tuning: Tuning::TUNED,
+    })
+    .unwrap()
 }
 
 /// No table, no tiers and no evaluation. Trying the move with the fewest replies first is all that
@@ -20,7 +26,7 @@ fn oracle(board: Board, mut alpha: i32, beta: i32) -> i32 {
     let mut children: arrayvec::ArrayVec<_, 40> =
         board.legal_moves().map(|played| board.play_unchecked(played)).collect();
     if children.is_empty() {
-        return board.final_margin();
+        return board.final_margin().get();
     }
     if board.empties() > 6 {
         children.sort_by_key(|child| child.moves().count_ones());
@@ -42,7 +48,7 @@ fn check_line(mut board: Board, line: &Line) {
         (board, sign) = (board.play_unchecked(played), -sign);
     }
     assert!(board.is_over(), "{line:?}");
-    assert_eq!(Score::from_discs(sign * board.final_margin()), line.score);
+    assert_eq!(Score::from_discs(sign * board.final_margin().get()), line.score);
 }
 
 fn check_proof(searcher: &mut Searcher, board: Board, discs: i32) {

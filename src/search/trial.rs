@@ -1,11 +1,11 @@
 //! Lets training watch the solver: how it rates the moves of a node, and what each really costs.
 
 use super::node::{Kind, Node};
-use super::order::{Scrutiny, estimate_depth, sort};
+use super::order::{RatingEffort, estimate_depth, sort};
 use super::{Searcher, Selectivity};
 use crate::cpu::{enter, with_kernel};
 use crate::eval::Features;
-use crate::rules::{Board, Score, Square};
+use crate::rules::{Board, Discs, Score, Square};
 
 /// The ordering's view of a move.
 #[derive(Clone, Copy)]
@@ -23,22 +23,34 @@ pub(crate) struct Trial {
 }
 
 /// The test of whether the mover gets more than `alpha` discs.
-fn test(board: Board, alpha: i32) -> Node {
-    let (alpha, depth, selectivity) = (alpha * Score::DISC, board.empties(), Selectivity::NONE);
-    Node { board, depth, alpha, beta: alpha + 1, selectivity, kind: Kind::Scout, guess: alpha }
+fn test(board: Board, alpha: Discs) -> Node {
+    let (alpha, depth, selectivity) = (alpha.fine(), board.empties(), Selectivity::NONE);
+    Node {
+        board,
+        depth,
+        alpha,
+        beta: alpha + Score::TICK,
+        selectivity,
+        kind: Kind::Scout,
+        guess: alpha,
+    }
 }
 
 impl Searcher {
+    /// What has been taken off the score of a selective search to `depth`.
+    pub(crate) fn optimism(&mut self, empties: u32, depth: u32) -> Score {
+        with_kernel!(self.kernel, |kernel| self
+            .alone(kernel, |worker| worker.optimism(empties, depth)))
+    }
+
     /// The moves, likeliest first to beat `alpha` discs cheaply, with no search.
-    pub(crate) fn rate_moves(&mut self, board: Board, alpha: i32) -> Vec<Rating> {
-        let scrutiny = Scrutiny { is_thinned: false, depth: 0 };
+    pub(crate) fn rate_moves(&mut self, board: Board, alpha: Discs) -> Vec<Rating> {
+        let effort = RatingEffort { is_thinned: false, depth: 0 };
         let candidates = with_kernel!(self.kernel, |kernel| self.alone(kernel, |worker| {
             enter!(kernel, {
                 let mut candidates = worker.candidates(board, board.moves_with(kernel));
                 let features = Features::of(kernel, board);
-                worker
-                    .rate_for_proof(&test(board, alpha), &features, &mut candidates, scrutiny)
-                    .ok();
+                worker.rate_for_proof(&test(board, alpha), &features, &mut candidates, effort).ok();
                 sort(&mut candidates);
                 candidates
             })
@@ -50,7 +62,7 @@ impl Searcher {
     }
 
     /// Finds out, with empty tables, whether the move on `square` beats `alpha` discs.
-    pub(crate) fn try_move(&mut self, board: Board, alpha: i32, square: Square) -> Option<Trial> {
+    pub(crate) fn try_move(&mut self, board: Board, alpha: Discs, square: Square) -> Option<Trial> {
         self.clear();
         self.make_room_to_solve(board);
         let node = test(board, alpha);
@@ -58,12 +70,13 @@ impl Searcher {
             enter!(kernel, {
                 let features = Features::of(kernel, board);
                 let mut tried = worker.candidates(board, square.bit()).pop()?;
-                tried.estimate =
-                    worker.estimate(&node, &features, &tried, estimate_depth(&node)).ok()?;
+                tried.estimate = worker
+                    .estimate(&node, &features, &tried, estimate_depth(&node, worker.tuning()))
+                    .ok()?;
                 let before = worker.nodes;
                 let best = worker.search_move(&node, &features, &tried, 0, || node.alpha).ok()?;
                 let (cuts, nodes) = (best.score > node.alpha, worker.nodes - before);
-                Some(Trial { estimate: Score(tried.estimate), cuts, nodes })
+                Some(Trial { estimate: tried.estimate, cuts, nodes })
             })
         }))
     }

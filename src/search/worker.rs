@@ -4,12 +4,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
-use super::Stop;
 use super::endgame::{Cache, Solver};
 use super::midgame::Memory;
 use super::node::Best;
 use super::split::{Offers, Split};
 use super::table::Table;
+use super::{Stop, Tuning};
 use crate::cpu::Kernel;
 use crate::eval::Weights;
 use crate::platform::Instant;
@@ -30,6 +30,7 @@ pub(super) struct Padded<T>(pub(super) T);
 pub(super) struct Shared<'a> {
     pub(super) table: &'a Table,
     pub(super) weights: &'a Weights,
+    pub(super) tuning: Tuning,
     pub(super) stop: &'a Stop,
     pub(super) deadline: Option<Instant>,
     pub(super) node_limit: Option<u64>,
@@ -82,6 +83,11 @@ pub(super) struct Worker<'a, K> {
 impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn new(kernel: K, id: usize, shared: &'a Shared<'a>, local: &'a mut Local) -> Self {
         Self { kernel, id, shared, local, nodes: 0, next_poll: 0, split: None }
+    }
+
+    #[inline(always)]
+    pub(super) fn tuning(&self) -> &'a Tuning {
+        &self.shared.tuning
     }
 
     #[inline(always)]

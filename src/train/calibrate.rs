@@ -1,4 +1,4 @@
-//! Measures how far shallow searches lie from deep ones, and fits the errors for ProbCut.
+//! Measures how far shallow searches lie from deep ones, and fits their errors and their optimism.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,8 @@ struct Gap {
     empties: u8,
     deep: u8,
     shallow: u8,
-    padding: u8,
+    /// 1 if the position is from the game itself, and 0 if a random move led to it.
+    played: u8,
     discs: f32,
 }
 
@@ -31,9 +32,10 @@ pub(crate) fn measure(
     rng: &mut Rng,
 ) -> Vec<u8> {
     let wanted = if rng.bool() { rng.u32(12..=exact_from.max(12)) } else { rng.u32(12..54) };
-    // A search meets positions a move or two off the line of play.
-    let near = game.iter().map(|step| step.board).find(|board| board.empties() <= wanted + 1);
-    let board = near.unwrap_or(Board::START).random_walk(wanted, rng);
+    // ProbCut meets positions just off the line of play, but reported scores are of those on it.
+    let played = rng.bool();
+    let near = game.iter().find(|step| step.board.empties() <= wanted + u32::from(!played));
+    let board = near.map_or(Board::START, |step| step.board).random_walk(wanted, rng);
     let empties = board.empties();
     let mut scores = vec![(0, searcher.evaluate(board))];
     if board.moves() == 0 || scores[0].1.discs().abs() > 32.0 {
@@ -44,7 +46,8 @@ pub(crate) fn measure(
             midgame: Some(Selectivity::with_confidence(99)),
             ..Limits::default().depth(depth)
         };
-        scores.push((depth, searcher.run(board, &limits).score()));
+        let correction = searcher.optimism(empties, depth);
+        scores.push((depth, searcher.run(board, &limits).score() + correction));
     }
     let mut gaps = Vec::new();
     for (at, &(deep, deep_score)) in scores.iter().enumerate().skip(2) {
@@ -54,7 +57,7 @@ pub(crate) fn measure(
                 empties: empties as u8,
                 deep: deep as u8,
                 shallow: shallow as u8,
-                padding: 0,
+                played: played.into(),
                 discs,
             });
         }
@@ -86,6 +89,18 @@ fn terms(empties: u32, deep: u32, shallow: u32) -> [f64; TERMS] {
     [1.0, stage, stage * stage, seen, unseen, unseen * stage, f64::from((deep - shallow) % 2)]
 }
 
+/// A search's optimism is linear in these. A solve has none. Apart from those that fade with depth,
+/// they change sign with each move along a line, so that corrected scores still agree.
+fn optimism_terms(empties: u32, depth: u32) -> [f64; TERMS] {
+    if depth >= empties {
+        return [0.0; TERMS];
+    }
+    // A search favours its last mover, and shallow games misjudge the game's own last move.
+    let [last, side] = [depth, empties].map(|count| 2.0 * f64::from(count % 2) - 1.0);
+    let (unseen, short) = (f64::from(empties - depth) / 30.0, 1.0 / f64::from(depth + 1).powi(2));
+    [last, last * unseen, last * short, side * unseen, side * unseen * unseen, short, 0.0]
+}
+
 /// Weighted least squares, by Gauss-Jordan elimination with a little ridge.
 fn regress(points: impl Iterator<Item = ([f64; TERMS], f64, f64)>) -> [f64; TERMS] {
     let mut system = [[0.0; TERMS + 1]; TERMS];
@@ -107,34 +122,47 @@ fn regress(points: impl Iterator<Item = ([f64; TERMS], f64, f64)>) -> [f64; TERM
     system.map(|equation| equation[TERMS])
 }
 
+fn weigh(terms: [f64; TERMS], factors: [f64; TERMS]) -> f64 {
+    terms.iter().zip(factors).map(|(term, factor)| term * factor).sum()
+}
+
+/// How many gaps there are, their sum, and the sum of their squares.
+type Sums = (f64, f64, f64);
+
 pub(crate) fn fit(measurements: &[Vec<u8>]) -> Box<Errors> {
-    let mut cells: BTreeMap<[u32; 3], (f64, f64)> = BTreeMap::new();
+    let mut cells: [BTreeMap<[u32; 3], Sums>; 2] = Default::default();
     for bytes in measurements.iter().flat_map(|block| block.chunks_exact(size_of::<Gap>())) {
         let gap: Gap = bytemuck::pod_read_unaligned(bytes);
-        let (count, squares) =
-            cells.entry([gap.empties, gap.deep, gap.shallow].map(u32::from)).or_default();
+        let (count, sum, squares) = cells[usize::from(gap.played != 0)]
+            .entry([gap.empties, gap.deep, gap.shallow].map(u32::from))
+            .or_default();
         *count += 1.0;
+        *sum += f64::from(gap.discs);
         *squares += f64::from(gap.discs).powi(2);
     }
     let [midgame, endgame] = [false, true].map(|exact| {
-        let own = cells
+        let own = cells[0]
             .iter()
             .filter(|&(&[empties, deep, shallow], _)| shallow < deep && (deep >= empties) == exact);
-        regress(own.map(|(&[empties, deep, shallow], &(count, squares))| {
+        regress(own.map(|(&[empties, deep, shallow], &(count, _, squares))| {
             (terms(empties, deep, shallow), (squares / count).max(0.01).ln() / 2.0, count)
         }))
     });
     let deviation = |empties, deep, shallow| {
         let factors = if deep >= empties { endgame } else { midgame };
-        let logarithm: f64 = terms(empties, deep, shallow)
-            .iter()
-            .zip(factors)
-            .map(|(term, factor)| term * factor)
-            .sum();
+        let logarithm = weigh(terms(empties, deep, shallow), factors);
         Score::nearest(logarithm.exp().clamp(0.5, 16.0)).0 as u16
     };
+    let optimism = regress(cells[1].iter().map(|(&[empties, deep, shallow], &(count, sum, _))| {
+        let [deep, shallow] = [deep, shallow].map(|depth| optimism_terms(empties, depth));
+        (std::array::from_fn(|at| deep[at] - shallow[at]), sum / count, count)
+    }));
     let mut errors = Errors::unfitted();
     for empties in 2..=64 {
+        for depth in 1..empties {
+            let discs = weigh(optimism_terms(empties, depth), optimism).clamp(-4.0, 4.0);
+            errors.optimism[empties as usize][depth as usize] = Score::nearest(discs).0 as i16;
+        }
         for depth in 2..=empties {
             errors.probe[empties as usize][depth as usize] =
                 deviation(empties, depth, probe_depth(empties, depth));

@@ -1,299 +1,145 @@
-//! Fits the network to labelled positions by gradient descent.
+//! Fits a model to games, in rounds that each hold a shuffled part of them in memory.
 //!
-//! A step takes the same number of positions from each phase, each under a random symmetry. First
-//! the phases work in parallel, each updating its own head by Adam. Then the shapes do, each
-//! updating the rows that were used, by RMSProp. No two threads ever write the same number.
+//! The sets of rows learn side by side, each on one thread, so no two threads write one number.
 
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use bytemuck::Zeroable;
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 
+use super::dataset::Dataset;
+use super::descent::Strides;
 use super::games::{self, Sample};
-use super::model::{Activations, Head, HeadState, LARGEST_ROW_WEIGHT, Model, Row, add_scaled, dot};
-use crate::cpu::{AnyKernel, Kernel, enter, with_kernel};
+use super::model::Model;
+use crate::cpu::{AnyKernel, with_kernel};
 use crate::error::{Result, bail};
-use crate::eval::Features;
-use crate::eval::network::{PHASES, counts, phase};
-use crate::eval::patterns::{Indices, OFFSETS, SHAPES};
-use crate::rules::Symmetry;
+use crate::eval::network::{Dimensions, head_of};
+use crate::platform::Instant;
 use crate::statistics::rng_for;
 
-/// Positions from each phase in one step.
-const BATCH: usize = 512;
-/// Errors beyond this many discs count linearly, so that wild positions do not drown calm ones.
-const HUBER_DISCS: f32 = 6.0;
-/// The heads see every position, so they learn at this fraction of the rows' rate.
-const HEAD_RATE: f32 = 0.15;
-/// Keeps a row whose gradients are all tiny from taking full steps.
-const GRADIENT_FLOOR: f32 = 0.1;
-const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
+/// The most blocks in a round: some two million positions.
+const ROUND_BLOCKS: usize = 1000;
+/// Outside these empties the evaluation matters little, and one position in [`THINNING`] is used.
+const DECISIVE_EMPTIES: std::ops::RangeInclusive<u32> = 8..=50;
+const THINNING: u64 = 4;
+/// A decay of 1 weighs as much as this many full steps towards zero in each pass over the data.
+const DECAY_STEPS: f32 = 400.0;
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(60);
 
-#[derive(Debug)]
-pub(crate) struct Settings {
-    pub(crate) epochs: f64,
-    pub(crate) rate: f32,
-    /// Pulls each row that is used towards zero.
-    pub(crate) decay: f32,
-    pub(crate) lambda: f32,
-    pub(crate) seed: u64,
+/// How a network is fitted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Schedule {
+    /// Passes over the data, up to 10,000.
+    pub epochs: f64,
+    /// The first learning rate, up to 1. It falls in a straight line to zero.
+    pub rate: f64,
+    /// Pulls the rows towards zero, from 0 to 1.
+    pub decay: f64,
+    /// How much a label leans on the later scores of its game, from 0 to 1.
+    pub lambda: f64,
 }
 
-/// The positions to fit, by phase.
-pub(crate) struct Dataset(Vec<Vec<Sample>>);
+impl Default for Schedule {
+    fn default() -> Self {
+        Self { epochs: 4.0, rate: 0.012, decay: 0.07, lambda: 0.5 }
+    }
+}
 
-impl Dataset {
-    pub(crate) fn load(paths: &[PathBuf], settings: &Settings) -> Result<Self> {
-        let mut phases = vec![Vec::new(); PHASES];
-        for path in paths {
-            games::read(path, &mut |game| {
-                if !games::is_held_out(&game) {
-                    games::samples(&game, settings.lambda)
-                        .for_each(|sample| phases[phase(sample.board.empties())].push(sample));
-                }
-            })?;
+impl Schedule {
+    pub(super) fn check(&self) -> Result<()> {
+        let shares = [self.epochs / 1e4, self.rate, self.decay, self.lambda];
+        if !shares.iter().all(|share| (0.0..=1.0).contains(share)) {
+            bail!("the epochs must be from 0 to 10000, and the rate, decay and lambda from 0 to 1");
         }
-        if phases.iter().any(Vec::is_empty) {
-            bail!("the data has too few games: some phase of the game has no position");
-        }
-        phases
-            .par_iter_mut()
-            .enumerate()
-            .for_each(|(phase, samples)| rng_for(settings.seed, phase as u64).shuffle(samples));
-        Ok(Self(phases))
-    }
-
-    pub(crate) fn positions(&self) -> usize {
-        self.0.iter().map(Vec::len).sum()
+        Ok(())
     }
 }
 
-/// What one phase passes on to the rows.
-#[derive(Clone, Default)]
-struct PhaseWork {
-    indices: Vec<Indices>,
-    gradients: Vec<[Row; 4]>,
-    squared_error: f32,
+pub(super) struct Fit<'a> {
+    pub(super) data: Dataset<'a>,
+    pub(super) schedule: Schedule,
+    pub(super) seed: u64,
+    pub(super) kernel: AnyKernel,
 }
 
-/// The gradients of the rows of one shape that a step used.
-#[derive(Clone, Default)]
-struct ShapeWork {
-    /// For each row, its place in `used`, from 1.
-    places: Vec<u16>,
-    used: Vec<u16>,
-    gradients: Vec<Row>,
-}
-
-/// Fits `start`, or resumes from `out` if that holds a part of the same job.
-pub(crate) fn fit(
-    start: Model,
-    data: &Dataset,
-    settings: &Settings,
-    kernel: AnyKernel,
-    out: &Path,
-    bar: &ProgressBar,
-) -> Result<()> {
-    let origin = crc32fast::hash(bytemuck::cast_slice(&start.heads));
-    let labels: f64 = data.0.iter().flatten().map(|sample| f64::from(sample.discs)).sum();
-    let job =
-        crc32fast::hash(format!("{settings:?} {} {labels} {origin}", data.positions()).as_bytes());
-    let saved = out.exists().then(|| Model::load(out)).transpose()?;
-    let mut model = match saved {
-        Some(saved) if saved.job == job => saved,
-        Some(_) => bail!(
-            "{}: it was fitted to other data or with other settings; name a new file",
-            out.display()
-        ),
-        None => Model { job, steps_done: 0, ..start },
-    };
-    let steps = (settings.epochs * data.positions() as f64 / (BATCH * PHASES) as f64).ceil() as u64;
-    bar.set_length(steps);
-    let (mut phases, mut shapes) =
-        (vec![PhaseWork::default(); PHASES], vec![ShapeWork::default(); SHAPES.len()]);
-    let (mut saved_at, mut mean_square) = (Instant::now(), 0.0);
-    while model.steps_done < steps {
-        // A short warm-up, then a straight line down to zero.
-        let done = model.steps_done as f32;
-        let rate = settings.rate * ((done + 1.0) / 50.0).min(1.0) * (1.0 - done / steps as f32);
-        with_kernel!(kernel, |kernel| step(
-            kernel,
-            &mut model,
-            data,
-            settings,
-            rate,
-            &mut phases,
-            &mut shapes
-        ));
-        model.steps_done += 1;
-        let latest =
-            phases.iter().map(|work| work.squared_error).sum::<f32>() / (BATCH * PHASES) as f32;
-        mean_square += (latest - mean_square) * if mean_square == 0.0 { 1.0 } else { 0.02 };
-        bar.set_position(model.steps_done);
-        bar.set_message(format!("error {:.2} discs", mean_square.sqrt()));
-        if saved_at.elapsed() >= CHECKPOINT_EVERY {
-            model.save(out)?;
-            saved_at = Instant::now();
-        }
-    }
-    bar.finish_and_clear();
-    log::info!("root mean square error on the last batches: {:.3} discs", mean_square.sqrt());
-    model.save(out)
-}
-
-fn step<K: Kernel>(
-    kernel: K,
-    model: &mut Model,
-    data: &Dataset,
-    &Settings { seed, decay, .. }: &Settings,
-    rate: f32,
-    phases: &mut [PhaseWork],
-    shapes: &mut [ShapeWork],
-) {
-    let (rows, done) = (&model.rows, model.steps_done);
-    (&mut model.heads, &mut *phases, &data.0).into_par_iter().enumerate().for_each(
-        |(phase, (head, work, samples))| {
-            enter!(kernel, {
-                let mut rng = rng_for(!seed, done * PHASES as u64 + phase as u64);
-                let first = (done * BATCH as u64 % samples.len() as u64) as usize;
-                let batch = samples[first..].iter().chain(samples.iter().cycle()).take(BATCH);
-                let mut gradient = learn(kernel, rows, &head.weights, batch, &mut rng, work);
-                update_head(head, &mut gradient, rate * HEAD_RATE, done);
-            });
-        },
-    );
-    let (mut rows, mut squares) = (&mut model.rows[..], &mut model.row_squares[..]);
-    let mut tasks = Vec::new();
-    for (shape, work) in shapes.iter_mut().enumerate() {
-        let len = OFFSETS[shape + 1] - OFFSETS[shape];
-        tasks.extend(
-            rows.split_off_mut(..len)
-                .zip(squares.split_off_mut(..len))
-                .map(|own| (shape, own, work)),
-        );
-    }
-    let phases = &*phases;
-    tasks.into_par_iter().for_each(|(shape, (rows, squares), work)| {
-        enter!(kernel, {
-            gather(kernel, shape, rows, phases, work);
-            update_rows(kernel, rows, squares, work, rate, decay);
-        });
-    });
-}
-
-#[inline(always)]
-fn learn<'a>(
-    kernel: impl Kernel,
-    rows: &[Row],
-    head: &Head,
-    batch: impl Iterator<Item = &'a Sample>,
-    rng: &mut fastrand::Rng,
-    work: &mut PhaseWork,
-) -> Head {
-    work.indices.clear();
-    work.gradients.clear();
-    work.squared_error = 0.0;
-    let mut targets = Vec::with_capacity(BATCH);
-    for sample in batch {
-        let board = Symmetry::numbered(rng.u8(..)).board(sample.board);
-        work.indices.push(*Features::of(kernel, board).indices());
-        targets.push((
-            counts(board.empties(), board.moves_with(kernel), board.passed().moves_with(kernel)),
-            sample.discs,
-        ));
-    }
-    let mut gradient = Head::zeroed();
-    for (at, &(counts, discs)) in targets.iter().enumerate() {
-        for (lane, &index) in work.indices[(at + 1) % BATCH][..4 * SHAPES.len()].iter().enumerate()
-        {
-            prefetch_row(kernel, &rows[OFFSETS[lane / 4] + usize::from(index)]);
-        }
-        let activations = Activations::forward(kernel, rows, head, &work.indices[at], counts);
-        let error = activations.discs - discs;
-        work.squared_error += error * error;
-        work.gradients.push(activations.backward(
-            kernel,
-            head,
-            error.clamp(-HUBER_DISCS, HUBER_DISCS),
-            &mut gradient,
-        ));
-    }
-    gradient
-}
-
-#[inline(always)]
-fn prefetch_row(kernel: impl Kernel, row: &Row) {
-    kernel.prefetch(&row.0[0]);
-    kernel.prefetch(&row.0[16]);
-}
-
-#[inline(always)]
-fn update_head(state: &mut HeadState, gradient: &mut Head, rate: f32, steps_done: u64) {
-    let corrected = rate * (1.0 - 0.99f32.powi(steps_done.min(10_000) as i32 + 1)).sqrt();
-    let moments = state.mean.numbers().iter_mut().zip(state.square.numbers());
-    for ((weight, &mut gradient), (mean, square)) in
-        state.weights.numbers().iter_mut().zip(gradient.numbers()).zip(moments)
-    {
-        // The tiny terms keep unused weights from decaying into slow subnormal numbers.
-        *mean += 0.1 * (gradient + 1e-12 - *mean);
-        *square += 0.01 * (gradient * gradient + 1e-4 - *square);
-        *weight -= corrected * *mean / square.sqrt();
-    }
-}
-
-#[inline(always)]
-fn gather(
-    kernel: impl Kernel,
-    shape: usize,
-    rows: &[Row],
-    phases: &[PhaseWork],
-    work: &mut ShapeWork,
-) {
-    work.places.resize(rows.len(), 0);
-    for phase in phases {
-        for (indices, gradients) in phase.indices.iter().zip(&phase.gradients) {
-            for (&index, gradient) in indices[4 * shape..].iter().zip(gradients) {
-                let place = &mut work.places[usize::from(index)];
-                if *place == 0 {
-                    prefetch_row(kernel, &rows[usize::from(index)]);
-                    work.used.push(index);
-                    work.gradients.push(*gradient);
-                    *place = work.used.len() as u16;
-                } else {
-                    add_scaled(
-                        kernel,
-                        &mut work.gradients[usize::from(*place) - 1].0,
-                        1.0,
-                        &gradient.0,
-                    );
+impl Fit<'_> {
+    /// The samples of some blocks, by set, in a random order.
+    fn samples(
+        &self,
+        dimensions: Dimensions,
+        blocks: &[usize],
+        round: u64,
+    ) -> Result<Vec<Vec<Sample>>> {
+        let by_block = self.data.read(blocks, |games| {
+            let mut sets = vec![Vec::new(); dimensions.sets()];
+            for game in games.iter().filter(|game| !games::is_held_out(game)) {
+                let is_whole = game.last().is_some_and(|last| {
+                    (last.board.key() >> 32).wrapping_add(round).is_multiple_of(THINNING)
+                });
+                for sample in games::samples(game, self.schedule.lambda as f32) {
+                    let empties = sample.board.empties();
+                    if is_whole || DECISIVE_EMPTIES.contains(&empties) {
+                        sets[dimensions.set_of(head_of(empties))].push(sample);
+                    }
                 }
             }
-        }
+            sets
+        })?;
+        let gather = |set: usize| {
+            let mut samples = by_block.iter().map(|sets| &*sets[set]).collect::<Vec<_>>().concat();
+            rng_for(!self.seed, round * dimensions.sets() as u64 + set as u64)
+                .shuffle(&mut samples);
+            samples
+        };
+        Ok((0..dimensions.sets()).into_par_iter().map(gather).collect())
     }
-}
 
-#[inline(always)]
-fn update_rows(
-    kernel: impl Kernel,
-    rows: &mut [Row],
-    squares: &mut [[f32; 2]],
-    work: &mut ShapeWork,
-    rate: f32,
-    decay: f32,
-) {
-    let keep = 1.0 - rate * decay;
-    for (index, gradient) in work.used.drain(..).map(usize::from).zip(work.gradients.drain(..)) {
-        work.places[index] = 0;
-        let [square, weight] = &mut squares[index];
-        *square +=
-            0.02 * (dot(kernel, &gradient.0, &gradient.0) / gradient.0.len() as f32 - *square);
-        *weight += 0.02 * (1.0 - *weight);
-        let stride = rate / ((*square / *weight).sqrt() + GRADIENT_FLOOR);
-        for (value, slope) in rows[index].0.iter_mut().zip(gradient.0) {
-            *value =
-                (keep * *value - stride * slope).clamp(-LARGEST_ROW_WEIGHT, LARGEST_ROW_WEIGHT);
+    /// Runs the rounds that `model` has not had. `checkpoint` is called now and then, and `observe`
+    /// after each round with the rounds done, their total, and the root mean square error.
+    pub(super) fn run(
+        &self,
+        model: &mut Model,
+        checkpoint: impl Fn(&Model) -> Result<()>,
+        observe: impl Fn(u64, u64, f64),
+    ) -> Result<()> {
+        let Schedule { epochs, rate, decay, .. } = self.schedule;
+        let (rate, decay) = (rate as f32, decay as f32);
+        let total = (epochs * self.data.blocks() as f64).ceil() as usize;
+        let per_round = ROUND_BLOCKS.min(self.data.blocks());
+        let rounds = total.div_ceil(per_round) as u64;
+        let first: Vec<_> = self.data.shuffled(self.seed).take(per_round / 4 + 1).collect();
+        let strides: Vec<Strides> = self
+            .samples(model.dimensions, &first, 0)?
+            .par_iter()
+            .map(|samples| with_kernel!(self.kernel, |kernel| Strides::of(kernel, samples)))
+            .collect();
+        let mut done = per_round.saturating_mul(model.rounds_done.min(rounds) as usize);
+        let mut order = self.data.shuffled(self.seed).take(total).skip(done);
+        let mut saved_at = Instant::now();
+        while model.rounds_done < rounds {
+            let blocks: Vec<_> = order.by_ref().take(per_round).collect();
+            let samples = self.samples(model.dimensions, &blocks, model.rounds_done)?;
+            let rates =
+                [done, done + blocks.len()].map(|at| rate * (1.0 - at as f32 / total as f32));
+            let passes = blocks.len() as f32 / self.data.blocks() as f32;
+            let pull = decay * DECAY_STEPS * passes * (rates[0] + rates[1]) / 2.0;
+            let squares: Vec<f64> = (&mut model.sets, &samples, &strides)
+                .into_par_iter()
+                .map(|(set, samples, strides)| {
+                    with_kernel!(self.kernel, |kernel| {
+                        set.decay(kernel, strides, pull);
+                        set.learn(kernel, samples, strides, rates)
+                    })
+                })
+                .collect();
+            (done, model.rounds_done) = (done + blocks.len(), model.rounds_done + 1);
+            let count = samples.iter().map(Vec::len).sum::<usize>().max(1);
+            observe(model.rounds_done, rounds, (squares.iter().sum::<f64>() / count as f64).sqrt());
+            if saved_at.elapsed() >= CHECKPOINT_EVERY {
+                checkpoint(model)?;
+                saved_at = Instant::now();
+            }
         }
+        checkpoint(model)
     }
 }

@@ -1,15 +1,11 @@
 //! Training data: self-play games with a score for each move, three bytes a position.
 
-use std::path::{Path, PathBuf};
-
-use super::journal;
 use crate::error::{At, Result, bail};
-use crate::files::{self, Fields, Format};
+use crate::files::{Fields, Format};
 use crate::rules::{Board, Score, Square};
 
 pub(crate) const FORMAT: Format = Format { name: "training data", magic: b"OFGAMES\0", version: 1 };
 pub(crate) const GAMES_PER_BLOCK: u64 = 50;
-const LARGEST_FILE: usize = 1 << 31;
 
 const EXPLORES: u8 = 0x40;
 const EXACT: u8 = 0x80;
@@ -53,10 +49,11 @@ fn decode(fields: &mut Fields) -> Result<Vec<Step>> {
         .map(|number| {
             let (flags, score) = (fields.take::<u8>()?, fields.take::<i16>()?);
             let square = Square::first(1 << (flags % 64));
-            if board.flips(square) == 0 && board.moves() == 0 {
+            let mut flips = board.flips(square);
+            if flips == 0 && board.moves() == 0 {
                 board = board.passed();
+                flips = board.flips(square);
             }
-            let flips = board.flips(square);
             if flips == 0 || board.empty_squares() & square.bit() == 0 {
                 bail!("move {number}: {square} is illegal");
             }
@@ -75,31 +72,11 @@ fn decode(fields: &mut Fields) -> Result<Vec<Step>> {
         .collect()
 }
 
-/// Hands each game in the bytes of a data file to `visit`.
-pub(crate) fn parse(bytes: &[u8], visit: &mut impl FnMut(Vec<Step>)) -> Result<()> {
-    let mut number = 0;
-    for block in journal::blocks(&FORMAT, bytes)?.into_iter().skip(1) {
-        let mut fields = Fields(block);
-        while !fields.0.is_empty() {
-            number += 1;
-            visit(decode(&mut fields).at(format_args!("game {number}"))?);
-        }
-    }
-    Ok(())
-}
-
-pub(crate) fn read(path: &Path, visit: &mut impl FnMut(Vec<Step>)) -> Result<()> {
-    parse(&files::read_limited(path, LARGEST_FILE)?, visit).at(path.display())
-}
-
-/// The first `most` games of the files.
-pub(crate) fn load(paths: &[PathBuf], most: usize) -> Result<Vec<Vec<Step>>> {
-    let mut games = Vec::new();
-    for path in paths {
-        read(path, &mut |game| games.extend((games.len() < most).then_some(game)))?;
-    }
-    if games.is_empty() {
-        bail!("the data holds no games");
+/// The games of one block.
+pub(crate) fn decode_all(block: &[u8]) -> Result<Vec<Vec<Step>>> {
+    let (mut fields, mut games) = (Fields(block), Vec::new());
+    while !fields.0.is_empty() {
+        games.push(decode(&mut fields).at(format_args!("game {}", games.len() + 1))?);
     }
     Ok(games)
 }

@@ -4,8 +4,6 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use indicatif::ProgressBar;
-
 use crate::batch;
 use crate::error::{At, Result, bail};
 use crate::files::{self, Fields, Format};
@@ -62,48 +60,45 @@ impl Journal {
         Ok(Self { file, done })
     }
 
+    pub(crate) fn append(&mut self, block: &[u8]) -> Result<()> {
+        self.done += 1;
+        Ok(self.file.write_all(&files::block(block))?)
+    }
+
     /// Computes and appends the missing blocks, until there are `total`.
     pub(crate) fn complete(
-        mut self,
+        self,
         total: u64,
         setup: &Setup,
-        bar: &ProgressBar,
+        observe: impl Fn(u64, u64) + Sync,
         block: impl Fn(&mut Searcher, u64) -> Vec<u8> + Sync,
     ) -> Result<()> {
-        bar.set_length(total);
-        bar.set_position(self.done);
-        bar.reset_eta();
-        batch::in_order(setup, self.done..total, block, |bytes| {
-            bar.inc(1);
-            Ok(self.file.write_all(&files::block(&bytes))?)
+        self.complete_while(|| true, total, setup, observe, block)
+    }
+
+    pub(crate) fn complete_while(
+        mut self,
+        is_wanted: impl Fn() -> bool + Sync,
+        total: u64,
+        setup: &Setup,
+        observe: impl Fn(u64, u64) + Sync,
+        block: impl Fn(&mut Searcher, u64) -> Vec<u8> + Sync,
+    ) -> Result<()> {
+        observe(self.done.min(total), total);
+        batch::in_order(setup, (self.done..total).take_while(|_| is_wanted()), block, |bytes| {
+            observe(self.done + 1, total);
+            self.append(&bytes)
         })?;
-        bar.finish_and_clear();
         Ok(self.file.sync_all()?)
     }
 }
 
-/// Measurements that a step needs only until it has fitted them. They are kept beside its output
-/// while it runs, so that it can resume.
-pub(crate) fn measure(
-    out: &Path,
-    job: &str,
-    total: u64,
-    setup: &Setup,
-    bar: &ProgressBar,
-    block: impl Fn(&mut Searcher, u64) -> Vec<u8> + Sync,
-) -> Result<Vec<Vec<u8>>> {
-    const FORMAT: Format = Format { name: "measurements", magic: b"OFSAMPLE", version: 1 };
-    let path = scratch_path(out);
-    Journal::open(&path, &FORMAT, job)?.complete(total, setup, bar, block)?;
-    let bytes = std::fs::read(&path).at(path.display())?;
-    Ok(blocks(&FORMAT, &bytes)?
-        .iter()
-        .skip(1)
-        .take(total as usize)
-        .map(|block| block.to_vec())
-        .collect())
-}
+pub(super) const MEASUREMENTS: Format =
+    Format { name: "measurements", magic: b"OFSAMPLE", version: 1 };
 
-pub(crate) fn scratch_path(out: &Path) -> std::path::PathBuf {
-    files::with_suffix(out, ".partial")
+/// The first `count` blocks of results in a journal of [`MEASUREMENTS`].
+pub(super) fn measurements(path: &Path, count: u64) -> Result<Vec<Vec<u8>>> {
+    let bytes = std::fs::read(path).at(path.display())?;
+    let results = blocks(&MEASUREMENTS, &bytes)?.into_iter().skip(1);
+    Ok(results.take(count as usize).map(<[u8]>::to_vec).collect())
 }

@@ -1,15 +1,45 @@
-//! Makes the weights from nothing: self-play, labelling, fitting, quantising and calibration.
+//! Makes weights: self-play, labelling, fitting, quantising and calibration.
 //!
-//! Every step is seeded, and gives the same result on any number of threads.
+//! [`Trainer::run`] chains the steps for as long as it is left on. Each step is seeded, gives the
+//! same result on any number of threads, and after a kill carries on where it was.
+//!
+//! ```
+//! use outflank::train::{Dimensions, Play, Schedule, Start, Trainer};
+//! use outflank::{Engine, Options, Shard};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let [games, model, weights] = ["games", "model", "weights"].map(|name| folder.path().join(name));
+//!
+//! let trainer = Trainer::new(&Options::default())?.seed(7);
+//! trainer.selfplay(50, Play::new(1, 6), Shard::WHOLE, &games)?;
+//! trainer.fit(&[games], Start::Fresh(Dimensions::new(32, 1)?), Schedule::default(), &model)?;
+//! trainer.quantise(&model, &weights)?;
+//! let engine = Engine::new(&Options::default().weights(weights))?;
+//! # Ok::<(), outflank::Error>(())
+//! ```
 
-pub(crate) mod calibrate;
-pub(crate) mod fit;
+mod calibrate;
+mod dataset;
+mod descent;
+mod duel;
+mod fit;
 pub(crate) mod games;
-pub(crate) mod journal;
+mod generations;
+mod head;
+mod journal;
 pub(crate) mod model;
-pub(crate) mod ordering;
-pub(crate) mod proofs;
-pub(crate) mod quantise;
-pub(crate) mod report;
-pub(crate) mod selfplay;
-pub(crate) mod starts;
+mod ordering;
+mod proofs;
+mod quantise;
+mod report;
+mod selfplay;
+mod starts;
+mod trainer;
+pub(crate) mod version1;
+
+pub use fit::Schedule;
+pub use generations::{Generation, Plan};
+pub use selfplay::Play;
+pub use trainer::{Progress, Start, Trainer};
+
+pub use crate::eval::network::Dimensions;

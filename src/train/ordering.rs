@@ -129,10 +129,10 @@ impl Attempt {
     fn terms_with_margin(&self, symmetry: Symmetry, rough: &Linear) -> Terms {
         let (empties, mut terms) = (self.board().empties(), self.terms(symmetry));
         let estimate = match tier(empties) {
-            0 => Score::nearest(rough.predict(&terms).into()).0,
-            _ => self.estimate.into(),
+            0 => Score::nearest(rough.predict(&terms).into()),
+            _ => Score(self.estimate.into()),
         };
-        let margin = estimate - i32::from(self.alpha) * Score::DISC;
+        let margin = estimate - Score::of(self.alpha.into());
         margin_terms(&mut terms, empties, margin_index(margin));
         terms
     }

@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::games::Step;
 use crate::eval::ordering::{E_FOLD, SORTED_FROM};
-use crate::rules::{Board, Move, Square, Squares};
+use crate::rules::{Board, Discs, Move, Square, Squares};
 use crate::search::{Rating, Searcher};
 
 /// One move of a position in which the solver has to beat `alpha`.
@@ -51,10 +51,10 @@ pub(crate) fn walk(
     let from = rng.u32(16..=most_empties.max(16) + 10);
     let Some(start) = game.iter().find(|step| step.board.empties() <= from) else { return };
     let (mut board, Some(score)) = (start.board, start.score) else { return };
-    let mut alpha = 2 * (score.discs() / 2.0).round() as i32;
+    let mut alpha = Discs(2 * (score.discs() / 2.0).round() as i32);
     let mut proving = rng.bool();
-    alpha -= if proving { 2 } else { 0 };
-    while board.empties() >= SORTED_FROM && !board.is_over() && (-64..64).contains(&alpha) {
+    alpha = if proving { alpha - Discs::STEP } else { alpha };
+    while board.empties() >= SORTED_FROM && !board.is_over() && (-64..64).contains(&alpha.0) {
         let square = if proving {
             let ratings = searcher.rate_moves(board, alpha);
             let chance = THINNING.powi(board.empties().saturating_sub(ALWAYS_UP_TO) as i32);
@@ -67,14 +67,14 @@ pub(crate) fn walk(
             stubborn_move(searcher, board, rng)
         };
         board = board.play_unchecked(square.map_or(Move::Pass, Move::Place));
-        (alpha, proving) = (-alpha - 2, !proving);
+        (alpha, proving) = (-alpha - Discs::STEP, !proving);
     }
 }
 
 fn measure(
     searcher: &mut Searcher,
     board: Board,
-    alpha: i32,
+    alpha: Discs,
     ratings: &[Rating],
     rng: &mut Rng,
 ) -> Vec<Attempt> {
@@ -90,7 +90,7 @@ fn measure(
                 opponent: board.opponent,
                 nodes: trial.nodes,
                 estimate: trial.estimate.0 as i16,
-                alpha: alpha as i16,
+                alpha: alpha.0 as i16,
                 square: rating.square.index(),
                 cuts: trial.cuts.into(),
                 siblings: 0,

@@ -2,10 +2,19 @@
 
 use std::path::PathBuf;
 
-use super::games;
+use super::dataset::Dataset;
+use super::{Trainer, games};
 use crate::error::Result;
-use crate::eval::network::{PHASES, phase};
 use crate::search::Searcher;
+
+/// See [`games::samples`].
+const LAMBDA: f32 = 0.75;
+const PHASES: usize = 10;
+
+/// Five plies to a phase; the first and last also take what lies beyond.
+fn phase(empties: u32) -> usize {
+    (empties.saturating_sub(4) as usize / 5).min(PHASES - 1)
+}
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -29,42 +38,40 @@ impl std::fmt::Display for Tally {
     }
 }
 
-/// A table of errors in discs by phase: against exact scores, and against the other labels.
-pub(crate) fn error_table(
-    searcher: &mut Searcher,
-    data: &[PathBuf],
-    lambda: f32,
-    all_games: bool,
-) -> Result<String> {
-    let mut tallies = [[Tally::default(); 2]; PHASES + 1];
-    for path in data {
-        games::read(path, &mut |game| {
-            for sample in
-                games::samples(&game, lambda).filter(|_| all_games || games::is_held_out(&game))
-            {
-                let error = searcher.evaluate(sample.board).discs() - f64::from(sample.discs);
-                for row in [phase(sample.board.empties()), PHASES] {
-                    let tally = &mut tallies[row][usize::from(!sample.exact)];
-                    *tally = Tally {
-                        count: tally.count + 1.0,
-                        absolute: tally.absolute + error.abs(),
-                        squared: tally.squared + error * error,
-                    };
+impl Trainer<'_> {
+    /// A table of errors in discs by phase: against exact scores, and against the other labels.
+    pub fn report(&self, data: &[PathBuf], all_games: bool) -> Result<String> {
+        let (data, mut searcher) =
+            (Dataset::open(data)?, Searcher::new(&self.setup.for_one_thread())?);
+        let mut tallies = [[Tally::default(); 2]; PHASES + 1];
+        for block in 0..data.blocks() {
+            let read = data.read(&[block], |games| games)?;
+            for game in read.iter().flatten().filter(|game| all_games || games::is_held_out(game)) {
+                for sample in games::samples(game, LAMBDA) {
+                    let error = searcher.evaluate(sample.board).discs() - f64::from(sample.discs);
+                    for row in [phase(sample.board.empties()), PHASES] {
+                        let tally = &mut tallies[row][usize::from(!sample.exact)];
+                        *tally = Tally {
+                            count: tally.count + 1.0,
+                            absolute: tally.absolute + error.abs(),
+                            squared: tally.squared + error * error,
+                        };
+                    }
                 }
             }
-        })?;
+        }
+        let mut table = format!(
+            "{:<7} {:>9} {:>6} {:>6} {:>9} {:>6} {:>6}\n",
+            "empties", "exact", "mean", "rms", "searched", "mean", "rms"
+        );
+        for (row, [exact, searched]) in tallies.iter().enumerate() {
+            let span: Vec<u32> = (1..=60).filter(|&empties| phase(empties) == row).collect();
+            let name = span
+                .first()
+                .zip(span.last())
+                .map_or("all".into(), |(first, last)| format!("{first}-{last}"));
+            table += &format!("{name:<7} {exact} {searched}\n");
+        }
+        Ok(table)
     }
-    let mut table = format!(
-        "{:<7} {:>9} {:>6} {:>6} {:>9} {:>6} {:>6}\n",
-        "empties", "exact", "mean", "rms", "searched", "mean", "rms"
-    );
-    for (row, [exact, searched]) in tallies.iter().enumerate() {
-        let span: Vec<u32> = (1..=60).filter(|&empties| phase(empties) == row).collect();
-        let name = span
-            .first()
-            .zip(span.last())
-            .map_or("all".into(), |(first, last)| format!("{first}-{last}"));
-        table += &format!("{name:<7} {exact} {searched}\n");
-    }
-    Ok(table)
 }

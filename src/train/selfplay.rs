@@ -4,11 +4,31 @@ use fastrand::Rng;
 
 use super::games::Step;
 use crate::rules::{Board, Move, Square, Squares};
-use crate::search::{Limits, Searcher};
+use crate::search::{Limits, Searcher, Selectivity};
 use crate::statistics::noise;
 
 /// The share of searched positions in which a random move is played instead of the best.
 const BLUNDER_RATE: f64 = 0.03;
+
+/// Bolder than for analysis: more games are worth more than surer scores.
+const SELECTIVITY: Selectivity = Selectivity::sigmas(1.2);
+
+/// How hard each position of a game is searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Play {
+    /// How many moves are looked ahead.
+    pub depth: u32,
+    /// The empties from which positions are solved.
+    pub exact: u32,
+}
+
+impl Play {
+    /// Looks `depth` moves ahead, and solves from `exact` empties.
+    pub const fn new(depth: u32, exact: u32) -> Self {
+        Self { depth, exact }
+    }
+}
 
 /// The move that looks best when each evaluation is off by about `spread` discs.
 pub(crate) fn noisy_move(
@@ -23,14 +43,13 @@ pub(crate) fn noisy_move(
     rated.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(square, _)| square)
 }
 
-/// A game searched to `depth` and solved from `exact_from` empties, after an unscored opening.
+/// A game that is searched after an unscored opening.
 ///
 /// Most openings are plausible, like real games. Some are random and some are long, because a
 /// search spends most of its time in lopsided positions.
 pub(crate) fn play(
     searcher: &mut Searcher,
-    depth: u32,
-    exact_from: u32,
+    Play { depth, exact: exact_from }: Play,
     rng: &mut Rng,
 ) -> Vec<Step> {
     let opening = if rng.u32(..4) == 0 { rng.usize(16..44) } else { rng.usize(2..18) };
@@ -59,7 +78,8 @@ pub(crate) fn play(
             } else {
                 depth.min(board.empties() - 1)
             };
-            let report = searcher.run(board, &Limits::default().depth(depth));
+            let limits = Limits { midgame: Some(SELECTIVITY), ..Limits::default().depth(depth) };
+            let report = searcher.run(board, &limits);
             (step.score, step.exact) = (Some(report.score()), report.is_exact());
             if step.exact {
                 proof = report.lines[0].moves[1..].iter().rev().copied().collect();

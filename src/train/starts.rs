@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use indicatif::ProgressBar;
 
-use super::selfplay;
+use super::{Play, Trainer, selfplay};
 use crate::batch;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::rules::{Color, Game, Position, Symmetry};
-use crate::search::{Limits, Searcher, Setup, Stop};
+use crate::search::{Limits, Searcher, Stop};
 use crate::statistics::rng_for;
 
 const OPENING_PLIES: usize = 9;
@@ -19,9 +18,9 @@ const BALANCE_TESTS: [(u32, f64); 3] = [(2, 3.5), (6, 2.5), (10, 1.5)];
 const MOST_TRIES: u64 = 2_000_000;
 
 /// A position with `empties` empty squares from a quick training game, so lopsided ones occur.
-pub(crate) fn position(searcher: &mut Searcher, empties: u32, rng: &mut Rng) -> Position {
+fn position(searcher: &mut Searcher, empties: u32, rng: &mut Rng) -> Position {
     loop {
-        let game = selfplay::play(searcher, 3, 1, rng);
+        let game = selfplay::play(searcher, Play { depth: 3, exact: 1 }, rng);
         if let Some(step) =
             game.iter().find(|step| step.board.empties() == empties && step.score.is_some())
         {
@@ -30,42 +29,58 @@ pub(crate) fn position(searcher: &mut Searcher, empties: u32, rng: &mut Rng) -> 
     }
 }
 
-/// Random openings that a search finds level, no two of them alike under any symmetry.
-pub(crate) fn openings(
-    setup: &Setup,
-    count: usize,
-    seed: u64,
-    bar: &ProgressBar,
-    mut emit: impl FnMut(&Game) -> Result<()> + Send,
-) -> Result<()> {
-    let (enough, mut seen, mut found) = (Stop::new(), HashSet::new(), 0);
-    let tries = (0..MOST_TRIES).take_while(|_| !enough.is_stopped()).filter_map(|number| {
-        let (mut rng, mut game) = (rng_for(seed, number), Game::default());
-        while game.moves().len() < OPENING_PLIES {
-            game.play(rng.choice(game.position().legal_moves().collect::<Vec<_>>())?).ok()?;
+impl Trainer<'_> {
+    /// Positions with `empties` empty squares, each from a game of its own.
+    pub fn positions(
+        &self,
+        empties: u32,
+        count: u64,
+        emit: impl FnMut(Position) -> Result<()> + Send,
+    ) -> Result<()> {
+        if !(1..=50).contains(&empties) {
+            bail!("a position must have from 1 to 50 empties");
         }
-        seen.insert(Symmetry::canonical(game.position().board).0).then_some(game)
-    });
-    let test = |searcher: &mut Searcher, game: Game| {
-        let is_level = |&(depth, most)| {
-            searcher
-                .run(game.position().board, &Limits::default().depth(depth))
-                .score()
-                .discs()
-                .abs()
-                <= most
+        let find = |searcher: &mut Searcher, number| {
+            position(searcher, empties, &mut rng_for(self.seed, number))
         };
-        BALANCE_TESTS.iter().all(is_level).then_some(game)
-    };
-    bar.set_length(count as u64);
-    batch::in_order(setup, tries, test, |game| {
-        if found == count {
-            enough.stop();
-        } else if let Some(game) = game {
-            found += 1;
-            bar.inc(1);
-            emit(&game)?;
-        }
-        Ok(())
-    })
+        batch::in_order(&self.setup, 0..count, find, emit)
+    }
+
+    /// Random openings that a search finds level, no two of them alike under any symmetry.
+    pub fn openings(
+        &self,
+        count: usize,
+        mut emit: impl FnMut(&Game) -> Result<()> + Send,
+    ) -> Result<()> {
+        let (enough, mut seen, mut found) = (Stop::new(), HashSet::new(), 0);
+        let tries = (0..MOST_TRIES).take_while(|_| !enough.is_stopped()).filter_map(|number| {
+            let (mut rng, mut game) = (rng_for(self.seed, number), Game::default());
+            while game.moves().len() < OPENING_PLIES {
+                game.play(rng.choice(game.position().legal_moves().collect::<Vec<_>>())?).ok()?;
+            }
+            seen.insert(Symmetry::canonical(game.position().board).0).then_some(game)
+        });
+        let test = |searcher: &mut Searcher, game: Game| {
+            let is_level = |&(depth, most)| {
+                searcher
+                    .run(game.position().board, &Limits::default().depth(depth))
+                    .score()
+                    .discs()
+                    .abs()
+                    <= most
+            };
+            BALANCE_TESTS.iter().all(is_level).then_some(game)
+        };
+        let observe = self.counter("searching");
+        batch::in_order(&self.setup, tries, test, |game| {
+            if found == count {
+                enough.stop();
+            } else if let Some(game) = game {
+                found += 1;
+                observe(found as u64, count as u64);
+                emit(&game)?;
+            }
+            Ok(())
+        })
+    }
 }

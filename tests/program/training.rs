@@ -17,7 +17,7 @@ fn training_from_nothing_learns() {
         "selfplay --weights 0.w --games 4000 --depth 1 --exact 8 --shard 2/2 --out b.games",
         "selfplay --weights 0.w --games 200 --depth 1 --exact 4 --seed 9 --out raw.games",
         "label raw.games --weights 0.w --exact 10 --out test.games",
-        "fit a.games b.games --weights 0.w --fresh --lambda 1 --epochs 4 --out 1.model",
+        "fit a.games b.games --weights 0.w --lambda 1 --epochs 4 --out 1.model",
         "quantise 1.model --weights 0.w --out 1.w",
         "probcut a.games --weights 1.w --positions 60 --depth 5 --exact 13 --out 2.w",
         "ordering a.games --weights 2.w --paths 8000 --empties 12 --out 3.w",
@@ -84,6 +84,88 @@ fn a_generation_can_start_from_the_built_in_weights_alone() {
 }
 
 #[test]
+fn a_network_of_other_dimensions_learns_and_plays_alike_on_every_kernel() {
+    let folder = Folder::new();
+    folder.run("train selfplay --games 500 --depth 1 --exact 10 --out test.games").ok();
+    folder.run("train init --out 0.w").ok();
+    folder.run("train fit test.games --width 64 --sets 1 --epochs 3 --out wide.model").ok();
+    folder.run("train quantise wide.model --out wide.w").ok();
+    assert!(error(&folder, "wide.w") < error(&folder, "0.w") / 2.0);
+    let search = |kernel| {
+        let line = format!("analyze f5d6 --depth 5 --json --weights wide.w --kernel {kernel}");
+        let row = &folder.run(&line).ok().json()[0];
+        (row["score"].clone(), row["nodes"].clone())
+    };
+    assert_eq!(search("scalar"), search("auto"));
+    folder.run("train fit test.games --width 48 --out odd.model").fails_with("multiple of 32");
+}
+
+#[test]
+fn no_step_replaces_a_file_of_another_kind_or_another_fit() {
+    let folder = Folder::new();
+    folder.run("train selfplay --games 50 --depth 1 --exact 4 --out a.games").ok();
+    folder.run("train fit a.games --epochs 0.1 --sets 1 --out a.model").ok();
+    let (games, model) = (folder.bytes("a.games"), folder.bytes("a.model"));
+    for step in ["init", "fit a.games", "quantise a.model", "probcut a.games", "ordering a.games"] {
+        folder.run(&format!("train {step} --out a.games")).fails_with("is not an Outflank");
+    }
+    folder.run("train selfplay --games 50 --out a.model").fails_with("not an Outflank");
+    folder.run("train fit a.games --epochs 0.2 --out a.model").fails_with("other settings");
+    assert!(folder.bytes("a.games") == games && folder.bytes("a.model") == model);
+    folder.run("train init --force --out a.games").ok();
+    assert!(folder.bytes("a.games").starts_with(b"OFWEIGHT"));
+}
+
+const RUN: &str = "train run run --threads 1 --games 1500 --depth 1 --exact 8 --lambda 1 --sets 1 \
+    --epochs 2 --positions 0 --paths 0 --match-games 20 --match-nodes 1";
+
+#[test]
+fn a_run_keeps_the_weights_that_win_and_resumes_where_it_was() {
+    let folder = Folder::new();
+    folder.run("train init --out 0.w").ok();
+    let first = folder.run(&format!("{RUN} --weights 0.w --generations 1")).ok().out;
+    assert!(first.ends_with("yes\n"), "{first}");
+    assert!(folder.bytes("run/best.weights") == folder.bytes("run/1.weights"));
+
+    // A network that is fitted at a rate of zero knows nothing, and has to lose.
+    let hopeless = RUN.replace("--sets 1", "--sets 2 --rate 0");
+    let second = folder.run(&format!("{hopeless} --generations 2")).ok().out;
+    assert!(second.starts_with(&first) && second.ends_with("no\n"), "{second}");
+    assert!(folder.bytes("run/best.weights") == folder.bytes("run/1.weights"));
+
+    // As if killed before the second generation was noted.
+    let history = folder.bytes("run/history");
+    folder.write("run/history", &history[..history.len() - 5]);
+    assert_eq!(folder.run(&format!("{hopeless} --generations 2")).ok().out, second);
+}
+
+#[test]
+fn a_helper_adds_games_to_a_run_until_it_ends() {
+    let folder = Folder::new();
+    folder.run(&format!("{RUN} --generations 0")).ok();
+    let helper = folder.talk(&format!("{RUN} --generations 1 --helper 7"));
+    wait_for(|| std::fs::metadata(folder.path("run/1-7.games")).is_ok_and(|file| file.len() > 999));
+    let table = folder.run(&format!("{} --generations 1", RUN.replace("1500", "50"))).ok().out;
+    let games = table.lines().last().unwrap().split_whitespace().nth(1).unwrap();
+    assert!(games.parse::<u64>().unwrap() > 50, "{table}");
+    helper.close();
+}
+
+#[test]
+fn the_tuning_is_listed_and_changes_the_search() {
+    let folder = Folder::new();
+    let listed = folder.run("train tuning --tuning bold_cut=70").ok().out;
+    assert!(listed.lines().any(|line| line.split_whitespace().take(2).eq(["bold_cut", "70"])));
+    let depth = |cut| {
+        let line = format!("analyze f5d6c3d3c4 --nodes 50000 --threads 1 --json --tuning {cut}");
+        folder.run(&line).ok().json()[0]["depth"].as_u64().unwrap()
+    };
+    assert!(depth("bold_cut=8") > depth("bold_cut=80"));
+    folder.run("--tuning bold=1").fails_with("`bold` is not tunable");
+    folder.run("--tuning bold_cut=1").fails_with("from 8 to 80");
+}
+
+#[test]
 fn damaged_weights_are_refused_with_the_cause() {
     let folder = Folder::new();
     folder.run("train init --out 0.w").ok();
@@ -91,7 +173,7 @@ fn damaged_weights_are_refused_with_the_cause() {
     let changed = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
     for (bytes, cause) in [
         (changed(0), "not an Outflank weights file"),
-        (changed(8), "version 3"),
+        (changed(8), "version 0"),
         (changed(9999), "checksum"),
         (good[..9999].to_vec(), "cut short"),
     ] {

@@ -3,9 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::eval::ordering::SORTED_FROM;
-use crate::rules::{Board, Square};
+use crate::rules::{Board, Discs, Square};
 
 const ENTRIES: usize = 1 << 15;
+const _: () = assert!(ENTRIES.is_power_of_two(), "a mask selects the entry");
 /// A search from at most this many empties is quicker with a quarter of the entries.
 const TINY_SEARCH: u32 = 16;
 /// A search from at most this many empties has room for the smallest sorted nodes too.
@@ -18,11 +19,16 @@ pub(in crate::search) struct Entry {
     opponent: u64,
     epoch: u32,
     lower: i8,
-    pub(super) upper: i8,
+    upper: i8,
     best: u16,
 }
 
 impl Entry {
+    #[inline(always)]
+    pub(super) fn upper(&self) -> Discs {
+        Discs(self.upper.into())
+    }
+
     #[inline(always)]
     pub(super) fn best(&self) -> Option<Square> {
         Square::from_index(self.best as u8)
@@ -78,9 +84,9 @@ impl Cache {
 
     /// A bound that settles whether the mover gets more than `alpha`.
     #[inline(always)]
-    pub(super) fn cutoff(&self, board: Board, alpha: i32) -> Option<i32> {
+    pub(super) fn cutoff(&self, board: Board, alpha: Discs) -> Option<Discs> {
         let entry = self.probe(board)?;
-        let (lower, upper) = (i32::from(entry.lower), i32::from(entry.upper));
+        let (lower, upper) = (Discs(entry.lower.into()), entry.upper());
         if lower > alpha { Some(lower) } else { (upper <= alpha).then_some(upper) }
     }
 
@@ -93,7 +99,7 @@ impl Cache {
     pub(in crate::search) fn store(
         &mut self,
         board: Board,
-        (lower, upper): (i32, i32),
+        (lower, upper): (Discs, Discs),
         best: Option<Square>,
     ) {
         let Board { mover, opponent } = board;
@@ -102,8 +108,8 @@ impl Cache {
             mover,
             opponent,
             epoch: self.epoch,
-            lower: lower as i8,
-            upper: upper as i8,
+            lower: lower.0 as i8,
+            upper: upper.0 as i8,
             best,
         };
         if let Some(old) = self.probe(board) {
@@ -112,6 +118,7 @@ impl Cache {
             }
             entry.upper = entry.upper.min(old.upper);
         }
+        debug_assert!(entry.lower <= entry.upper, "two proofs contradict each other");
         self.entries[self.place(board)] = entry;
     }
 }

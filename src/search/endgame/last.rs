@@ -3,12 +3,12 @@
 use super::tiers::{prefer, reply};
 use super::{NO_SCORE, Solver, lone_squares, odd_quadrants, quadrant};
 use crate::cpu::{Kernel, NEIGHBOURS, enter};
-use crate::rules::{Board, Square};
+use crate::rules::{Board, Discs, Square};
 
 impl<K: Kernel> Solver<'_, K> {
     /// Solves a board with at most four empties.
     #[inline(always)]
-    pub(super) fn solve_last(&mut self, board: Board, alpha: i32) -> i32 {
+    pub(super) fn solve_last(&mut self, board: Board, alpha: Discs) -> Discs {
         let mut empty = crate::rules::Squares(board.empty_squares());
         match [empty.next(), empty.next(), empty.next(), empty.next()] {
             [None, ..] => board.final_margin(),
@@ -28,7 +28,7 @@ impl<K: Kernel> Solver<'_, K> {
         (flips != 0).then(|| board.after(square, flips))
     }
 
-    pub(super) fn solve_4(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
+    pub(super) fn solve_4(&mut self, board: Board, alpha: Discs, odd: u64) -> Discs {
         enter!(self.kernel, {
             if let Some(score) = self.stability_cutoff(board, alpha) {
                 return score;
@@ -41,7 +41,7 @@ impl<K: Kernel> Solver<'_, K> {
                 square
             };
             let (a, b, c, d) = (next(), next(), next(), next());
-            let (mut board, mut alpha, mut sign) = (board, alpha, 1);
+            let (mut board, mut alpha, mut passed) = (board, alpha, false);
             loop {
                 self.nodes += 1;
                 let mut best = NO_SCORE;
@@ -50,7 +50,7 @@ impl<K: Kernel> Solver<'_, K> {
                         if let Some(child) = self.play(board, $square) {
                             best = best.max(-self.solve_3(child, reply(alpha), $($rest),*));
                             if best > alpha {
-                                return sign * best;
+                                return seen(best, passed);
                             }
                         }
                     };
@@ -60,19 +60,19 @@ impl<K: Kernel> Solver<'_, K> {
                 attempt!(c; d, a, b);
                 attempt!(d; c, a, b);
                 if best != NO_SCORE {
-                    return sign * best;
+                    return seen(best, passed);
                 }
-                if sign < 0 {
+                if passed {
                     return -board.final_margin();
                 }
-                (board, alpha, sign) = (board.passed(), reply(alpha), -1);
+                (board, alpha, passed) = (board.passed(), reply(alpha), true);
             }
         })
     }
 
     #[inline(always)]
-    fn solve_3(&mut self, board: Board, alpha: i32, a: Square, b: Square, c: Square) -> i32 {
-        let (mut board, mut alpha, mut sign) = (board, alpha, 1);
+    fn solve_3(&mut self, board: Board, alpha: Discs, a: Square, b: Square, c: Square) -> Discs {
+        let (mut board, mut alpha, mut passed) = (board, alpha, false);
         loop {
             self.nodes += 1;
             let mut best = NO_SCORE;
@@ -81,7 +81,7 @@ impl<K: Kernel> Solver<'_, K> {
                     if let Some(child) = self.play(board, $square) {
                         best = best.max(-self.solve_2(child, reply(alpha), $($rest),*));
                         if best > alpha {
-                            return sign * best;
+                            return seen(best, passed);
                         }
                     }
                 };
@@ -90,50 +90,56 @@ impl<K: Kernel> Solver<'_, K> {
             attempt!(b; a, c);
             attempt!(c; a, b);
             if best != NO_SCORE {
-                return sign * best;
+                return seen(best, passed);
             }
-            if sign < 0 {
+            if passed {
                 return -board.final_margin();
             }
-            (board, alpha, sign) = (board.passed(), reply(alpha), -1);
+            (board, alpha, passed) = (board.passed(), reply(alpha), true);
         }
     }
 
     #[inline(always)]
-    fn solve_2(&mut self, board: Board, alpha: i32, a: Square, b: Square) -> i32 {
-        let (mut board, mut alpha, mut sign) = (board, alpha, 1);
+    fn solve_2(&mut self, board: Board, alpha: Discs, a: Square, b: Square) -> Discs {
+        let (mut board, mut alpha, mut passed) = (board, alpha, false);
         loop {
             self.nodes += 1;
             let mut best = NO_SCORE;
             if let Some(child) = self.play(board, a) {
                 best = -self.solve_1(child.mover, b);
                 if best > alpha {
-                    return sign * best;
+                    return seen(best, passed);
                 }
             }
             if let Some(child) = self.play(board, b) {
-                return sign * best.max(-self.solve_1(child.mover, a));
+                return seen(best.max(-self.solve_1(child.mover, a)), passed);
             }
             if best != NO_SCORE {
-                return sign * best;
+                return seen(best, passed);
             }
-            if sign < 0 {
+            if passed {
                 return -board.final_margin();
             }
-            (board, alpha, sign) = (board.passed(), reply(alpha), -1);
+            (board, alpha, passed) = (board.passed(), reply(alpha), true);
         }
     }
 
     /// The score with one empty. The move is never played: its flips are only counted.
     #[inline(always)]
-    fn solve_1(&mut self, mover: u64, square: Square) -> i32 {
+    fn solve_1(&mut self, mover: u64, square: Square) -> Discs {
         self.nodes += 1;
         let (discs, gained) =
             (mover.count_ones() as i32, self.kernel.last_flips(mover, square.index()));
         if gained > 0 {
-            return 2 * (discs + gained + 1) - 64;
+            return Discs(2 * (discs + gained + 1) - 64);
         }
         let lost = self.kernel.last_flips(!mover, square.index());
-        2 * (discs - lost + i32::from((lost == 0) & (discs >= 32))) - 64
+        Discs(2 * (discs - lost + i32::from((lost == 0) & (discs >= 32))) - 64)
     }
+}
+
+/// A score as the side sees it that may have had to pass for it.
+#[inline(always)]
+fn seen(score: Discs, passed: bool) -> Discs {
+    if passed { -score } else { score }
 }

@@ -19,7 +19,7 @@ pub(super) use cache::Cache;
 
 use crate::eval::ordering::Ordering;
 use crate::rules::stability::Edges;
-use crate::rules::{Board, Square, around};
+use crate::rules::{Board, Discs, Square, around};
 
 pub(super) struct Solver<'a, K> {
     pub(super) kernel: K,
@@ -30,7 +30,7 @@ pub(super) struct Solver<'a, K> {
 }
 
 /// Below every score.
-const NO_SCORE: i32 = -66;
+const NO_SCORE: Discs = Discs(-66);
 const FIRST_QUADRANT: u64 = 0x0f0f_0f0f;
 
 /// All squares of the quadrants with an odd number of empties. Whoever starts in one tends to get

@@ -2,17 +2,19 @@
 
 use super::tiers::{prefer, reply};
 use super::{NO_SCORE, Solver, lone_squares, odd_quadrants};
-use crate::cpu::{Brood, Child, Kernel, enter};
-use crate::eval::ordering::{Outline, Traits, reply_slack};
-use crate::rules::{Board, CORNERS, Score, Square, Squares};
+use crate::cpu::{Child, Children, Kernel, enter};
+use crate::eval::ordering::{NETWORK_FROM, Outline, Traits, reply_slack};
+use crate::rules::{Board, CORNERS, Discs, Score, Square, Squares};
 
 /// From this many empties above the cache's least, the children are looked up before any is tried.
 const TRANSPOSITIONS_ABOVE: u32 = 2;
 /// A node that trails its bound by this much is likely to need all its moves, in whatever order.
-const HOPELESS: i32 = 8 * Score::DISC;
+const HOPELESS: Score = Score::of(8);
+
+const _: () = assert!(NETWORK_FROM <= 16, "`Children` holds fewer than sixteen moves");
 
 /// The best score, and the move that gave a cutoff.
-type Outcome = (i32, Option<Square>);
+type Outcome = (Discs, Option<Square>);
 
 /// The moves that have been rated and not yet tried.
 #[repr(C, align(32))]
@@ -25,8 +27,14 @@ struct Rated {
 }
 
 impl<K: Kernel> Solver<'_, K> {
-    /// `lead` is a guess at how far the value lies above `alpha`, in score units.
-    pub(super) fn solve_sorted(&mut self, board: Board, alpha: i32, lead: i32, moves: u64) -> i32 {
+    /// `lead` is a guess at how far the value lies above `alpha`.
+    pub(super) fn solve_sorted(
+        &mut self,
+        board: Board,
+        alpha: Discs,
+        lead: Score,
+        moves: u64,
+    ) -> Discs {
         enter!(self.kernel, {
             self.nodes += 1;
             if moves == 0 {
@@ -48,7 +56,11 @@ impl<K: Kernel> Solver<'_, K> {
                 self.try_in_order(board, alpha, lead, moves)
             };
             if is_cached {
-                let bounds = if score > alpha { (score, 64) } else { (-64, score) };
+                let bounds = if score > alpha {
+                    (score, Discs::WIPE_OUT)
+                } else {
+                    (-Discs::WIPE_OUT, score)
+                };
                 self.cache.store(board, bounds, square);
             }
             score
@@ -56,7 +68,7 @@ impl<K: Kernel> Solver<'_, K> {
     }
 
     #[inline(always)]
-    fn try_unsorted(&mut self, board: Board, alpha: i32, lead: i32, mut moves: u64) -> Outcome {
+    fn try_unsorted(&mut self, board: Board, alpha: Discs, lead: Score, mut moves: u64) -> Outcome {
         let (mut best, odd) = (NO_SCORE, odd_quadrants(board));
         while moves != 0 {
             let square = Square::first(prefer(prefer(moves, CORNERS), odd));
@@ -74,43 +86,48 @@ impl<K: Kernel> Solver<'_, K> {
 
     /// Rates the moves that allow few replies, and tries them by priority; then the others.
     #[inline(always)]
-    fn try_in_order(&mut self, board: Board, alpha: i32, lead: i32, moves: u64) -> Outcome {
+    fn try_in_order(&mut self, board: Board, alpha: Discs, lead: Score, moves: u64) -> Outcome {
         let kernel = self.kernel;
-        let mut brood = Brood::EMPTY;
-        kernel.breed(board.mover, board.opponent, moves, &mut brood);
-        if let Some(outcome) = self.transposition_cutoff(board, alpha, moves, &brood) {
+        let mut children = Children::EMPTY;
+        kernel.expand(board.mover, board.opponent, moves, &mut children);
+        if let Some(outcome) = self.transposition_cutoff(board, alpha, moves, &children) {
             return outcome;
         }
         let (terms, outline) = (self.ordering.at(board.empties()), Outline::of(kernel, board));
         let (odd, lone) = (odd_quadrants(board), lone_squares(board));
         let mut rated =
             Rated { priorities: [i16::MIN; 16], leads: [0; 16], children: [Child::NONE; 16] };
-        let (mut next, mut highest) = (brood.first(kernel), i32::MIN);
+        let (mut next, mut highest) = (children.first(kernel), i32::MIN);
         let most = (next.replies() + reply_slack(lead)).min(Child::NONE.replies() - 1);
         while next.replies() <= most {
             let (index, square) = (next.index(), Square::first(next.bit()));
-            let flips = brood.flips[index];
+            let flips = children.flips[index];
             let traits = Traits::of(board.after(square, flips), square, next.replies(), odd, lone);
             let rating = terms.rate(&outline.entries_after(kernel, square, flips), traits);
-            let lead = rating.estimate() - alpha * Score::DISC;
+            let lead = rating.estimate() - alpha.fine();
             let priority = (terms.priority(rating, lead) as i16).max(i16::MIN + 1);
             (rated.priorities[index], rated.leads[index], rated.children[index]) =
-                (priority, lead as i16, next);
+                (priority, lead.0 as i16, next);
             highest = highest.max(i32::from(priority) << 4 | index as i32);
-            next = brood.after(kernel, next);
+            next = children.after(kernel, next);
         }
         let (mut child, mut best) = (rated.children[highest as usize % 16], NO_SCORE);
         while child != Child::NONE {
             let (index, square) = (child.index(), Square::first(child.bit()));
-            let after = board.after(square, brood.flips[index]);
-            let score = self.try_move(after, alpha, rated.leads[index].into(), brood.moves[index]);
+            let after = board.after(square, children.flips[index]);
+            let score = self.try_move(
+                after,
+                alpha,
+                Score(rated.leads[index].into()),
+                children.moves[index],
+            );
             if score > alpha {
                 return (score, Some(square));
             }
             best = best.max(score);
             child = rated.next_after(index);
             if child == Child::NONE && next != Child::NONE {
-                (child, next) = (next, brood.after(kernel, next));
+                (child, next) = (next, children.after(kernel, next));
             }
         }
         (best, None)
@@ -121,18 +138,18 @@ impl<K: Kernel> Solver<'_, K> {
     fn transposition_cutoff(
         &self,
         board: Board,
-        alpha: i32,
+        alpha: Discs,
         moves: u64,
-        brood: &Brood,
+        children: &Children,
     ) -> Option<Outcome> {
         if board.empties() < self.cache.least_empties + TRANSPOSITIONS_ABOVE {
             return None;
         }
-        for (square, &flips) in Squares(moves).zip(&brood.flips) {
+        for (square, &flips) in Squares(moves).zip(&children.flips) {
             if let Some(entry) = self.cache.probe(board.after(square, flips))
-                && -i32::from(entry.upper) > alpha
+                && -entry.upper() > alpha
             {
-                return Some((-i32::from(entry.upper), Some(square)));
+                return Some((-entry.upper(), Some(square)));
             }
         }
         None

@@ -2,22 +2,25 @@
 
 use super::{NO_SCORE, Solver, lone_squares, odd_quadrants, quadrant};
 use crate::cpu::{Kernel, enter};
-use crate::eval::ordering::SORTED_FROM;
-use crate::rules::{Board, CORNERS, Score, Square};
+use crate::eval::ordering::{NETWORK_FROM, SORTED_FROM};
+use crate::rules::{Board, CORNERS, Discs, Score, Square};
 
 /// After a move that leads by this much, all replies are likely to fail, in whatever order.
-const SURE_LEAD: i32 = 6 * Score::DISC;
+const SURE_LEAD: Score = Score::of(6);
+
+const _: () = assert!(SORTED_FROM == 7, "the tiers below are spelt out for five to seven empties");
 
 /// The bound that the same test has for the other side.
 #[inline(always)]
-pub(super) fn reply(alpha: i32) -> i32 {
-    -alpha - 2
+pub(super) fn reply(alpha: Discs) -> Discs {
+    -alpha - Discs::STEP
 }
 
 impl<K: Kernel> Solver<'_, K> {
     /// Tests whether the mover gets more than the even number `alpha`.
     #[inline(always)]
-    pub(in crate::search) fn solve(&mut self, board: Board, alpha: i32, lead: i32) -> i32 {
+    pub(in crate::search) fn solve(&mut self, board: Board, alpha: Discs, lead: Score) -> Discs {
+        debug_assert!(alpha.0 % 2 == 0 && board.empties() < NETWORK_FROM);
         let moves = board.moves_with(self.kernel);
         if board.empties() >= SORTED_FROM {
             self.solve_sorted(board, alpha, lead, moves)
@@ -28,31 +31,38 @@ impl<K: Kernel> Solver<'_, K> {
 
     /// An upper bound of at most `alpha`, if the opponent's stable discs give one.
     #[inline(always)]
-    pub(in crate::search) fn stability_cutoff(&self, board: Board, alpha: i32) -> Option<i32> {
+    pub(in crate::search) fn stability_cutoff(&self, board: Board, alpha: Discs) -> Option<Discs> {
         // Hardly ever are all discs stable: the more empties, the more are needed to spare.
         let spare = (3 * board.empties() as i32 + 10) / 4;
-        if 64 - 2 * (board.opponent.count_ones() as i32 - spare) > alpha && alpha < 64 {
+        let hope = Discs(64 - 2 * (board.opponent.count_ones() as i32 - spare));
+        if hope > alpha && alpha < Discs::WIPE_OUT {
             return None;
         }
         let stable = self.edges.stable_discs(self.kernel, board.opponent, board.mover);
-        let most = 64 - 2 * stable.count_ones() as i32;
+        let most = Discs(64 - 2 * stable.count_ones() as i32);
         (most <= alpha).then_some(most)
     }
 
     /// The score of the move to `child`, which is expected to beat `alpha` by `lead`.
     #[inline(always)]
-    pub(super) fn try_move(&mut self, child: Board, alpha: i32, lead: i32, replies: u64) -> i32 {
+    pub(super) fn try_move(
+        &mut self,
+        child: Board,
+        alpha: Discs,
+        lead: Score,
+        replies: u64,
+    ) -> Discs {
         let (alpha, empties) = (reply(alpha), child.empties());
         -if empties < SORTED_FROM {
             self.solve_by_parity::<6>(child, alpha, replies, odd_quadrants(child))
         } else if empties == SORTED_FROM && lead > SURE_LEAD {
             self.solve_by_parity::<7>(child, alpha, replies, odd_quadrants(child))
         } else {
-            self.solve_sorted(child, alpha, 2 * Score::DISC - lead, replies)
+            self.solve_sorted(child, alpha, Discs::STEP.fine() - lead, replies)
         }
     }
 
-    fn solve_small(&mut self, board: Board, alpha: i32, moves: u64) -> i32 {
+    fn solve_small(&mut self, board: Board, alpha: Discs, moves: u64) -> Discs {
         enter!(self.kernel, {
             let odd = odd_quadrants(board);
             match board.empties() {
@@ -66,11 +76,12 @@ impl<K: Kernel> Solver<'_, K> {
     fn solve_by_parity<const EMPTIES: u32>(
         &mut self,
         board: Board,
-        alpha: i32,
+        alpha: Discs,
         moves: u64,
         odd: u64,
-    ) -> i32 {
+    ) -> Discs {
         enter!(self.kernel, {
+            debug_assert!(board.empties() == EMPTIES && odd == odd_quadrants(board));
             self.nodes += 1;
             if moves == 0 {
                 return match board.passed().moves_with(self.kernel) {

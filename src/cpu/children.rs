@@ -10,7 +10,7 @@ pub(crate) fn weighted_replies(moves: u64) -> u8 {
     (moves.count_ones() + (moves & CORNERS).count_ones()) as u8
 }
 
-/// A child's weighted replies, its index in the [`Brood`] and its square, from the high bits down.
+/// A child's weighted replies, its index in the [`Children`] and its square, from the high bits down.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Child(u16);
 
@@ -39,14 +39,14 @@ impl Child {
 
 /// Up to sixteen children, indexed in the order of their squares.
 #[repr(C, align(64))]
-pub(crate) struct Brood {
+pub(crate) struct Children {
     pub(crate) flips: [u64; 16],
     pub(crate) moves: [u64; 16],
     /// Each is a [`Child`].
     pub(super) keys: Lanes,
 }
 
-impl Brood {
+impl Children {
     pub(crate) const EMPTY: Self =
         Self { flips: [0; 16], moves: [0; 16], keys: [Child::NONE.0; 16] };
 
@@ -56,7 +56,7 @@ impl Brood {
         Child(kernel.lowest_from(&self.keys, 0))
     }
 
-    /// The next in the order of replies, in a brood of fewer than sixteen.
+    /// The next in the order of replies, among fewer than sixteen.
     #[inline(always)]
     pub(crate) fn after(&self, kernel: impl Kernel, child: Child) -> Child {
         Child(kernel.lowest_from(&self.keys, child.0 + 1))
