@@ -145,6 +145,10 @@ fn json_reads_in_any_layout_and_from_other_programs() {
     });
     let game = only(egaroucid.to_string());
     assert_eq!(json!([game["black"], game["moves"], game["result"]]), json!(["Ann", ["f5"], null]));
+    let warning = |game: &serde_json::Value| convert("--to pgn", game.to_string()).ok().err;
+    let mut evaluated = egaroucid.clone();
+    evaluated["5"]["value"] = 2.into();
+    assert!(warning(&evaluated).contains("not kept") && !warning(&egaroucid).contains("not kept"));
     convert("--to json", r#"{"players":["a","b"],"type":1,"moves":[]}"#).fails_with("anti");
     convert("--to json", r#"{"gtype":"shogi","position":{"moves":[]}}"#)
         .fails_with("`shogi` is not Othello");

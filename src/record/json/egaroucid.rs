@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use crate::error::{Result, bail, error};
 use crate::record::Record;
+use crate::record::warnings::Warnings;
 use crate::rules::{Color, Game, Position, Square};
 
 #[derive(Deserialize)]
@@ -30,14 +31,19 @@ impl Step {
     }
 }
 
-/// Takes the game out of `object`, if it is in this form.
-pub(super) fn read(object: &mut Map<String, Value>) -> Option<Result<Record>> {
+/// The game in `object`, if it is in this form.
+pub(super) fn read(object: &Map<String, Value>, warnings: &mut Warnings) -> Option<Result<Record>> {
     let discs = |key: &str, value: &Value| {
         key.parse::<u8>().ok().filter(|_| value.get("board_player").is_some())
     };
     let mut steps: Vec<_> =
         object.iter().filter_map(|(key, value)| Some((discs(key, value)?, value))).collect();
     steps.sort_by_key(|&(discs, _)| discs);
+    let is_set = |step: &Value, key| step[key].as_f64().is_some_and(|number| number != 0.0);
+    let unread = ["value", "black_time_msec", "white_time_msec"];
+    if steps.iter().any(|(_, step)| unread.iter().any(|&key| is_set(step, key))) {
+        warnings.add("Egaroucid's evaluations and clocks are not kept".into());
+    }
     (!steps.is_empty()).then(|| replay(&steps))
 }
 

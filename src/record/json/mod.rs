@@ -12,6 +12,7 @@ pub(super) use stream::{Stream, starts};
 
 use super::notation::{position_or, side, to_ascii};
 use super::tree::Builder;
+use super::warnings::Warnings;
 use super::{Record, Verdict, fields, numbers, transcript};
 use crate::error::{At, Result, bail, error, excerpt};
 use crate::rules::{Color, Game, Move, Position};
@@ -123,7 +124,7 @@ enum Player {
     },
 }
 
-fn read(value: Value, default_side: Option<Color>) -> Result<Record> {
+fn read(value: Value, default_side: Option<Color>, warnings: &mut Warnings) -> Result<Record> {
     let mut object = match value {
         Value::Object(map) => Object(map),
         moves => Object(Map::from_iter([("moves".into(), moves)])),
@@ -133,7 +134,7 @@ fn read(value: Value, default_side: Option<Color>) -> Result<Record> {
         object.0.extend(position);
     }
     check_variant(&mut object)?;
-    let mut record = match egaroucid::read(&mut object.0) {
+    let mut record = match egaroucid::read(&object.0, warnings) {
         Some(game) => game?,
         None => read_game(&mut object, default_side)?,
     };

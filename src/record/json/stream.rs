@@ -109,10 +109,9 @@ impl Stream {
             }
         }
         let side = context.options.side;
-        Ok(self
-            .ready
-            .pop()
-            .map(|(line, value)| (line, value.and_then(|value| super::read(value, side)))))
+        Ok(self.ready.pop().map(|(line, value)| {
+            (line, value.and_then(|value| super::read(value, side, &mut context.warnings)))
+        }))
     }
 
     fn parse(&mut self, first: Line, lines: &mut Lines) -> Result<()> {
