@@ -11,7 +11,7 @@ from ._book import Book
 from ._moves import NAMES, MoveLike, action
 from ._process import PerProcess
 
-#: The ladder of levels, from a beginner's opponent to full strength.
+#: The ladder of levels, from a random mover, over a beginner's opponent, to full strength.
 LEVELS = range(_native.LEVELS[0], _native.LEVELS[1] + 1)
 
 

@@ -111,8 +111,8 @@ impl<const GLOBAL: bool> EngineArgs<GLOBAL> {
 #[derive(Args)]
 #[command(next_help_heading = "Search limits (the first one reached counts)")]
 pub(super) struct EffortArgs {
-    /// Strength, from 1 (a beginner's opponent) to 10 (full)
-    #[arg(long, value_name = "1-10", value_parser = value_parser!(u8).range(i64::from(*LEVELS.start())..=i64::from(*LEVELS.end())))]
+    /// Strength, from 1 (a beginner's opponent) to 10 (full); 0 moves at random
+    #[arg(long, value_name = "0-10", value_parser = value_parser!(u8).range(i64::from(*LEVELS.start())..=i64::from(*LEVELS.end())))]
     level: Option<u8>,
     /// Look N moves ahead: a proof once N or fewer squares are empty
     #[arg(long, value_name = "N", value_parser = depth())]

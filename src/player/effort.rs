@@ -21,22 +21,24 @@ pub(super) struct Level {
     pub(super) book_plies: u32,
 }
 
-/// The ladder of levels, from a beginner's opponent to full strength.
-pub const LEVELS: RangeInclusive<u8> = 1..=10;
+/// The ladder of levels, from a random mover, over a beginner's opponent, to full strength.
+pub const LEVELS: RangeInclusive<u8> = 0..=10;
 
 const _: () = assert!(HANDICAPS.len() == (*LEVELS.end() - *LEVELS.start()) as usize);
 
 /// For each level but the last, which has none.
-const HANDICAPS: [Level; 9] = [
-    Level { depth: 1, exact: 2, noise: 9.0, book_plies: 0 },
-    Level { depth: 1, exact: 4, noise: 5.5, book_plies: 0 },
-    Level { depth: 2, exact: 6, noise: 3.8, book_plies: 2 },
-    Level { depth: 2, exact: 8, noise: 2.2, book_plies: 2 },
-    Level { depth: 3, exact: 10, noise: 1.3, book_plies: 4 },
-    Level { depth: 4, exact: 12, noise: 0.6, book_plies: 6 },
-    Level { depth: 6, exact: 14, noise: 0.2, book_plies: 8 },
-    Level { depth: 9, exact: 17, noise: 0.0, book_plies: 12 },
-    Level { depth: 13, exact: 20, noise: 0.0, book_plies: 16 },
+const HANDICAPS: [Level; 10] = [
+    // Against this much noise no score counts.
+    Level { depth: 1, exact: 0, noise: 1e9, book_plies: 0 },
+    Level { depth: 1, exact: 2, noise: 10.6, book_plies: 0 },
+    Level { depth: 1, exact: 4, noise: 7.0, book_plies: 0 },
+    Level { depth: 2, exact: 6, noise: 4.8, book_plies: 2 },
+    Level { depth: 2, exact: 8, noise: 3.1, book_plies: 2 },
+    Level { depth: 3, exact: 10, noise: 2.4, book_plies: 4 },
+    Level { depth: 4, exact: 12, noise: 1.7, book_plies: 6 },
+    Level { depth: 5, exact: 14, noise: 0.5, book_plies: 8 },
+    Level { depth: 7, exact: 17, noise: 0.2, book_plies: 12 },
+    Level { depth: 11, exact: 20, noise: 0.15, book_plies: 16 },
 ];
 
 /// How hard to think. The first limit reached counts; with none and no clock, that is a second.

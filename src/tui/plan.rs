@@ -4,6 +4,8 @@ use outflank::record::Record;
 use outflank::{Color, LEVELS, TimeControl};
 
 const MAGIC: &str = "outflank-play 1";
+/// How level 0 is saved, as 0 stands for no level.
+const RANDOM_LEVEL: &str = "random";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Plan {
@@ -35,13 +37,14 @@ impl Plan {
 
     pub(super) fn describe(&self) -> String {
         let seats: String = self.humans.map(|human| if human { 'h' } else { 'c' }).iter().collect();
+        let level = match self.level {
+            Some(0) => RANDOM_LEVEL.into(),
+            level => level.unwrap_or(0).to_string(),
+        };
         let time = self.time.map_or("none".into(), |time| time.to_string());
         format!(
             "{MAGIC}; {seats}; {}; {time}; {}; {}; {}",
-            self.level.unwrap_or(0),
-            self.games,
-            self.random_opening,
-            self.opening_plies
+            level, self.games, self.random_opening, self.opening_plies
         )
     }
 
@@ -54,7 +57,10 @@ impl Plan {
         };
         Some(Self {
             humans: <[u8; 2]>::try_from(seats.as_bytes()).ok()?.map(|seat| seat == b'h'),
-            level: level.parse().ok().filter(|level| LEVELS.contains(level)),
+            level: match level {
+                RANDOM_LEVEL => Some(0),
+                level => level.parse().ok().filter(|level| (1..=*LEVELS.end()).contains(level)),
+            },
             time: time.parse().ok(),
             games: games.parse().ok().filter(|&games| games > 0)?,
             random_opening: random_opening.parse().ok()?,

@@ -15,7 +15,7 @@ fn the_bench_count_is_the_same_on_every_kernel() {
     for kernel in ["auto", "scalar"] {
         assert_eq!(
             Folder::new().run(&format!("bench --kernel {kernel}")).ok().out.split(' ').next(),
-            Some("8584166")
+            Some("6973298")
         );
     }
 }
@@ -74,11 +74,27 @@ fn completions_know_the_subcommands() {
 }
 
 #[test]
-fn low_levels_vary_their_games_unless_seeded() {
+fn level_0_plays_every_move_about_as_often() {
+    // White's three replies to f5 are far from equally good.
+    let script = "clear_board\nplay b f5\ngenmove w\n".repeat(300);
+    let out =
+        Folder::new().feed("--level 0 --seed 1 --threads 1", &[], script).ok().out.to_lowercase();
+    for reply in ["d6", "f4", "f6"] {
+        assert!((70..130).contains(&out.matches(reply).count()), "{reply}: {out}");
+    }
+}
+
+#[test]
+fn levels_vary_their_games_unless_seeded() {
     let game = |options: &str| {
         Folder::new().feed(options, &[], "genmove b\ngenmove w\n".repeat(12)).ok().out
     };
     assert_eq!(game("--level 2 --seed 5"), game("--level 2 --seed 5"));
     assert_ne!(game("--level 2 --seed 5"), game("--level 2 --seed 6"));
     assert_ne!(game("--level 2"), game("--level 2"));
+    for level in [8, 9] {
+        let game = |seed| game(&format!("--level {level} --no-book --threads 1 --seed {seed}"));
+        let first = game(1);
+        assert!(first == game(1) && (2..9).any(|seed| game(seed) != first), "level {level}");
+    }
 }
