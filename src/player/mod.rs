@@ -126,7 +126,8 @@ impl Player {
         }
         let limits = self.settings.effort.limits(position.empties(), clock);
         let spread = handicap.map_or(0.0, |level| level.noise);
-        if spread == 0.0 {
+        // A proof is not misjudged, so it needs only the best move.
+        if spread == 0.0 || limits.max_depth().is_some_and(|depth| depth >= position.empties()) {
             return self.engine.search_with(position, &limits, stop, |_| {});
         }
         // A weak level must not borrow the deeper scores that hints have left in the table.
