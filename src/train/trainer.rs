@@ -14,7 +14,7 @@ use crate::engine::Options;
 use crate::error::{At, Result, bail};
 use crate::eval::network::Dimensions;
 use crate::eval::{self, Evaluation, Weights};
-use crate::files::{self, Destination};
+use crate::files::{self, Destination, Kind};
 use crate::search::{Searcher, Setup};
 use crate::statistics::rng_for;
 
@@ -92,6 +92,15 @@ impl Trainer<'_> {
         Destination::new(out, &eval::FORMAT).force(self.force)
     }
 
+    fn games_journal(&self, out: &Path, job: &str) -> Result<Journal> {
+        let file = Destination::new(out, &games::FORMAT).force(self.force);
+        file.check()?;
+        if self.force && out.is_file() && !games::FORMAT.is_in(out) {
+            file.save(&[])?;
+        }
+        Journal::open(out, &games::FORMAT, job)
+    }
+
     /// Writes weights that know nothing.
     pub fn init(&self, out: &Path) -> Result<()> {
         self.weights_file(out).save(&Weights::unfitted().to_bytes())
@@ -124,7 +133,7 @@ impl Trainer<'_> {
             }
             bytes
         };
-        let journal = Journal::open(out, &games::FORMAT, &job)?;
+        let journal = self.games_journal(out, &job)?;
         journal.complete_while(is_wanted, blocks, &self.setup, self.counter("self-play"), block)
     }
 
@@ -150,7 +159,7 @@ impl Trainer<'_> {
             }
             bytes
         };
-        let journal = Journal::open(out, &games::FORMAT, &job)?;
+        let journal = self.games_journal(out, &job)?;
         journal.complete(blocks.len() as u64, &self.setup, self.counter("labelling"), block)
     }
 

@@ -114,6 +114,8 @@ fn no_step_replaces_a_file_of_another_kind_or_another_fit() {
     assert!(folder.bytes("a.games") == games && folder.bytes("a.model") == model);
     folder.run("train init --force --out a.games").ok();
     assert!(folder.bytes("a.games").starts_with(b"OFWEIGHT"));
+    folder.run("train selfplay --games 50 --depth 1 --exact 4 --force --out a.games").ok();
+    assert!(folder.bytes("a.games") == games);
 }
 
 const RUN: &str = "train run run --threads 1 --games 1500 --depth 1 --exact 8 --lambda 1 --sets 1 \
