@@ -35,7 +35,7 @@ const HANDICAPS: [Level; 10] = [
     Level { depth: 2, exact: 6, noise: 4.8, book_plies: 2 },
     Level { depth: 2, exact: 8, noise: 3.1, book_plies: 2 },
     Level { depth: 3, exact: 10, noise: 2.4, book_plies: 4 },
-    Level { depth: 4, exact: 12, noise: 1.7, book_plies: 6 },
+    Level { depth: 4, exact: 12, noise: 1.5, book_plies: 6 },
     Level { depth: 5, exact: 14, noise: 0.5, book_plies: 8 },
     Level { depth: 7, exact: 17, noise: 0.2, book_plies: 12 },
     Level { depth: 11, exact: 20, noise: 0.15, book_plies: 16 },
