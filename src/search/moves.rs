@@ -20,8 +20,11 @@ impl<K: Kernel> Worker<'_, K> {
         candidates: &mut [Candidate],
         hint: Option<Square>,
     ) -> Result<Best, Aborted> {
-        let hinted = candidates.iter().position(|candidate| Some(candidate.square) == hint);
-        let hinted = hinted.or_else(|| self.eager_move(node, features, candidates));
+        let mut hinted = candidates.iter().position(|candidate| Some(candidate.square) == hint);
+        // Not in a closure, which would lose the kernel's instructions.
+        if hinted.is_none() {
+            hinted = self.eager_move(node, features, candidates);
+        }
         candidates.swap(0, hinted.unwrap_or(0));
         candidates.iter_mut().for_each(|candidate| candidate.estimate = node.guess);
         let mut best = Best::leaf(-Score::INFINITE);
