@@ -176,7 +176,6 @@ impl Searcher {
             [limits.time, allowance.map(|allowance| allowance.hard)].into_iter().flatten().min();
         self.table.make_room(table_bytes(board.empties(), limits, time, self.locals.len()));
         self.table.age_entries();
-        self.locals.iter_mut().for_each(|local| local.cache.adapt_to(board.empties()));
         let shared = &Shared {
             deadline: time.and_then(|time| started.checked_add(time)),
             node_limit: limits.nodes,

@@ -2,15 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::eval::ordering::SORTED_FROM;
 use crate::rules::{Board, Discs, Square};
 
-const ENTRIES: usize = 1 << 15;
-const _: () = assert!(ENTRIES.is_power_of_two(), "a mask selects the entry");
-/// A search from at most this many empties is quicker with a quarter of the entries.
-const TINY_SEARCH: u32 = 16;
-/// A search from at most this many empties has room for the smallest sorted nodes too.
-const SMALL_SEARCH: u32 = 20;
+/// Most transpositions are of recent boards. Eight times the entries save 3% of the nodes, and
+/// cost more than that in waiting for memory.
+const ENTRIES: usize = 1 << 12;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -39,31 +35,16 @@ impl Entry {
 pub(in crate::search) struct Cache {
     entries: Box<[Entry; ENTRIES]>,
     epoch: u32,
-    /// Selects the entries in use.
-    mask: usize,
-    /// The fewest empties of a board that is worth an entry.
-    pub(super) least_empties: u32,
 }
 
 impl Cache {
     pub(in crate::search) fn new() -> Self {
-        Self {
-            entries: bytemuck::zeroed_box(),
-            epoch: 1,
-            mask: ENTRIES - 1,
-            least_empties: SORTED_FROM + 1,
-        }
-    }
-
-    /// Suits the cache to a search from `empties`. What it holds stays true.
-    pub(in crate::search) fn adapt_to(&mut self, empties: u32) {
-        self.mask = if empties <= TINY_SEARCH { ENTRIES / 4 } else { ENTRIES } - 1;
-        self.least_empties = SORTED_FROM + u32::from(empties > SMALL_SEARCH);
+        Self { entries: bytemuck::zeroed_box(), epoch: 1 }
     }
 
     #[inline(always)]
     fn place(&self, board: Board) -> usize {
-        (board.key() as usize & self.mask) % ENTRIES
+        board.key() as usize % ENTRIES
     }
 
     pub(in crate::search) fn clear(&mut self) {

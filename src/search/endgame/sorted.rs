@@ -6,8 +6,8 @@ use crate::cpu::{Child, Children, Kernel, enter};
 use crate::eval::ordering::{NETWORK_FROM, Outline, Traits, reply_slack};
 use crate::rules::{Board, CORNERS, Discs, Score, Square, Squares};
 
-/// From this many empties above the cache's least, the children are looked up before any is tried.
-const TRANSPOSITIONS_ABOVE: u32 = 2;
+/// From this many empties, the children are looked up before any is tried.
+const TRANSPOSITIONS_FROM: u32 = 9;
 /// A node that trails its bound by this much is likely to need all its moves, in whatever order.
 const HOPELESS: Score = Score::of(8);
 
@@ -43,8 +43,7 @@ impl<K: Kernel> Solver<'_, K> {
                     replies => -self.solve_sorted(board.passed(), reply(alpha), -lead, replies),
                 };
             }
-            let is_cached = board.empties() >= self.cache.least_empties;
-            if is_cached && let Some(score) = self.cache.cutoff(board, alpha) {
+            if let Some(score) = self.cache.cutoff(board, alpha) {
                 return score;
             }
             if let Some(score) = self.stability_cutoff(board, alpha) {
@@ -55,14 +54,9 @@ impl<K: Kernel> Solver<'_, K> {
             } else {
                 self.try_in_order(board, alpha, lead, moves)
             };
-            if is_cached {
-                let bounds = if score > alpha {
-                    (score, Discs::WIPE_OUT)
-                } else {
-                    (-Discs::WIPE_OUT, score)
-                };
-                self.cache.store(board, bounds, square);
-            }
+            let most = Discs::WIPE_OUT;
+            let bounds = if score > alpha { (score, most) } else { (-most, score) };
+            self.cache.store(board, bounds, square);
             score
         })
     }
@@ -142,7 +136,7 @@ impl<K: Kernel> Solver<'_, K> {
         moves: u64,
         children: &Children,
     ) -> Option<Outcome> {
-        if board.empties() < self.cache.least_empties + TRANSPOSITIONS_ABOVE {
+        if board.empties() < TRANSPOSITIONS_FROM {
             return None;
         }
         for (square, &flips) in Squares(moves).zip(&children.flips) {
