@@ -76,7 +76,7 @@ impl Dimensions {
         self.width
     }
 
-    /// A row is made of this many blocks of lanes, and each has a table of its own.
+    /// A row is made of this many blocks of lanes.
     #[inline(always)]
     pub(crate) fn blocks(self) -> usize {
         self.width as usize / BLOCK
@@ -193,14 +193,42 @@ impl Network {
     }
 
     #[cold]
-    fn pair_up(&self, set: usize) -> Pages {
-        let mut pages = Pages::allocate(self.dimensions.blocks() * size_of::<Paired>());
+    fn pair_up<const N: usize>(&self, set: usize) -> Pages {
+        let mut pages = Pages::allocate(self.dimensions.blocks() * size_of::<Paired<1>>());
         let tables = bytemuck::cast_slice_mut(pages.bytes_mut());
-        self.rows(set)
-            .chunks(ROWS)
-            .zip(tables)
-            .for_each(|(rows, table)| rows::pair_up(rows, table));
+        for (rows, table) in self.rows(set).chunks(N * ROWS).zip(tables) {
+            rows::pair_up::<N>(rows, table);
+        }
         pages
+    }
+
+    /// The hidden layer's sums, from `N` blocks at a time.
+    #[inline(always)]
+    fn hidden_sums<const N: usize>(
+        &self,
+        kernel: impl Kernel,
+        board: Board,
+        indices: &Indices,
+        moves: [u64; 2],
+    ) -> Units {
+        let (head, blocks) = (head_of(board.empties()), self.dimensions.blocks());
+        let set = usize::from(self.set_of[head]);
+        let mut tables = self.paired[set].get_or_init(|| self.pair_up::<N>(set)).bytes();
+        // Loading an index from memory is cheaper than extracting it from a vector.
+        let first = bytemuck::from_bytes(&tables[..size_of::<Paired<N>>()]);
+        rows::prefetch::<N>(kernel, first, std::hint::black_box(indices));
+        let (access, mut sums) = (Access::of(board, moves), [0; HIDDEN]);
+        for inlets in self.inlets[head * blocks..][..blocks].as_chunks::<N>().0 {
+            let table;
+            (table, tables) = tables.split_at(size_of::<Paired<N>>());
+            let (indices, access) = std::hint::black_box((indices, &access));
+            let bias = std::array::from_fn(|block| inlets[block].row_bias);
+            let views = rows::sum::<N>(kernel, bytemuck::from_bytes(table), bias, indices, access);
+            for block in 0..N {
+                sums = kernel.dense(sums, &kernel.pool(views[block]), &inlets[block].dense);
+            }
+        }
+        sums
     }
 
     /// The score and the spread of an [`Estimate`](super::Estimate), given each side's moves.
@@ -212,19 +240,11 @@ impl Network {
         indices: &Indices,
         moves: [u64; 2],
     ) -> [i32; 2] {
-        let (head, blocks) = (head_of(board.empties()), self.dimensions.blocks());
-        let set = usize::from(self.set_of[head]);
-        let mut tables = self.paired[set].get_or_init(|| self.pair_up(set)).bytes();
-        let (access, mut sums) = (Access::of(board, moves), [0; HIDDEN]);
-        for inlet in &self.inlets[head * blocks..][..blocks] {
-            let table;
-            (table, tables) = tables.split_at(size_of::<Paired>());
-            // Loading an index from memory is cheaper than extracting it from a vector.
-            let (indices, access) = std::hint::black_box((indices, &access));
-            let table = bytemuck::from_bytes(table);
-            let views = rows::sum(kernel, table, inlet.row_bias, indices, access);
-            sums = kernel.dense(sums, &kernel.pool(views), &inlet.dense);
-        }
+        let sums = match self.dimensions.blocks() % 2 {
+            0 => self.hidden_sums::<2>(kernel, board, indices, moves),
+            _ => self.hidden_sums::<1>(kernel, board, indices, moves),
+        };
+        let head = head_of(board.empties());
         let outlet = &self.outlets[head];
         let [own, other] = &outlet.biases;
         let biases = [&own[mobility(moves[0])], &other[mobility(moves[1])]];

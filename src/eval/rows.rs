@@ -23,10 +23,11 @@ const MOVES: usize = ACCESS_SHAPES.len() * ACCESS_SHAPE_ROWS;
 const PATTERNS: usize = MOVES + 2 * MOVE_LINES * 256;
 pub(crate) const ROWS: usize = PATTERNS + OFFSETS[SHAPES.len()];
 
-/// A table as the evaluation reads it. From [`MOVES`] on, each row has that of its mirror image
-/// beside it, so one cache line serves two views. Any 16-bit index is in bounds, and needs no check.
-pub(super) type Paired =
-    [Bytes; MOVES + 2 * (PATTERNS - MOVES + OFFSETS[SHAPES.len() - 1] + 65536)];
+/// A table of `N` blocks as the evaluation reads it. From [`MOVES`] on, each row has that of its
+/// mirror image beside it, so one fetch from memory serves two views. Any 16-bit index is in
+/// bounds, and needs no check.
+pub(super) type Paired<const N: usize> = [[Bytes; N]; PAIRED_ROWS];
+const PAIRED_ROWS: usize = MOVES + 2 * (PATTERNS - MOVES + OFFSETS[SHAPES.len() - 1] + 65536);
 const _: () = assert!(MOVES.is_multiple_of(2), "a pair must not straddle cache lines");
 
 /// For rows 1 and 2 and each set of squares there, their summed powers of 6: sixteen bits for each
@@ -93,63 +94,107 @@ fn move_row(side: usize, line: usize, moves: u8) -> usize {
     MOVES + 256 * (MOVE_LINES * side + line) + usize::from(moves)
 }
 
-/// Writes out a table of [`ROWS`] rows as the evaluation reads it.
-pub(super) fn pair_up(rows: &[Bytes], paired: &mut Paired) {
+/// Writes out `N` blocks of [`ROWS`] rows each as the evaluation reads them.
+pub(super) fn pair_up<const N: usize>(blocks: &[Bytes], paired: &mut Paired<N>) {
+    let row = |at: usize| std::array::from_fn(|block| blocks[block * ROWS + at]);
     let (single, pairs) = paired.split_at_mut(MOVES);
-    single.copy_from_slice(&rows[..MOVES]);
+    single.iter_mut().enumerate().for_each(|(at, target)| *target = row(at));
     let mut pairs = pairs.as_chunks_mut::<2>().0.iter_mut();
-    let mut copy = |rows: &[Bytes], images: &[u16]| {
-        for ((&image, &row), pair) in images.iter().zip(rows).zip(&mut pairs) {
-            *pair = [row, rows[usize::from(image)]];
+    let mut copy = |first: usize, images: &[u16]| {
+        for ((at, &image), pair) in (first..).zip(images).zip(&mut pairs) {
+            *pair = [row(at), row(first + usize::from(image))];
         }
     };
     let reversed: Vec<u16> = (0..=u8::MAX).map(u8::reverse_bits).map(u16::from).collect();
-    rows[MOVES..PATTERNS].chunks(256).for_each(|rows| copy(rows, &reversed));
-    (0..SHAPES.len()).for_each(|at| copy(&rows[PATTERNS + OFFSETS[at]..], &mirrored_indices(at)));
+    (MOVES..PATTERNS).step_by(256).for_each(|first| copy(first, &reversed));
+    (0..SHAPES.len()).for_each(|at| copy(PATTERNS + OFFSETS[at], &mirrored_indices(at)));
 }
 
-/// For each view, `bias` plus the selected rows. The sums saturate, so they follow the order of a
-/// [`Selection`].
+/// A loop spelt out, so that the place of each row is a constant plus an index, and needs no check.
+macro_rules! unroll {
+    ($name:ident in [$($each:literal),*], $body:expr) => {{$(
+        let $name = $each;
+        $body;
+    )*}};
+}
+const _: () = assert!(CORNER_SHAPES == 6 && SHAPES.len() == 11 && MOVE_LINES == 3, "as unrolled");
+
 #[inline(always)]
-pub(super) fn sum(
+fn pattern_row(indices: &Indices, shape: usize, side: usize) -> usize {
+    PATTERNS + OFFSETS[shape] + usize::from(indices[4 * shape + side])
+}
+
+#[inline(always)]
+fn pair_at<const N: usize>(table: &Paired<N>, row: usize) -> [&[Bytes; N]; 2] {
+    [&table[2 * row - MOVES], &table[2 * row - MOVES + 1]]
+}
+
+/// For each block and view, `bias` plus the selected rows. The sums saturate, so they follow the
+/// order of a [`Selection`].
+#[inline(always)]
+pub(super) fn sum<const N: usize>(
     kernel: impl Kernel,
-    table: &Paired,
-    bias: Bytes,
+    table: &Paired<N>,
+    bias: [Bytes; N],
     indices: &Indices,
     access: &Access,
-) -> [Bytes; 8] {
-    let mut views = [bias; 8];
-    macro_rules! add_pairs {
-        ($pairs:expr, |$side:ident| $row:expr) => {
-            for ($side, pair) in $pairs.into_iter().enumerate() {
-                let first = 2 * $row - MOVES;
-                views[pair[0]] = kernel.add_bytes(views[pair[0]], table[first]);
-                views[pair[1]] = kernel.add_bytes(views[pair[1]], table[first + 1]);
-            }
-        };
-    }
-    let pattern = |shape: usize, side: usize| {
-        PATTERNS + OFFSETS[shape] + usize::from(indices[4 * shape + side])
-    };
-    for shape in 0..CORNER_SHAPES {
-        add_pairs!(CORNER_VIEWS, |corner| pattern(shape, corner));
-    }
-    for shape in CORNER_SHAPES..SHAPES.len() {
-        add_pairs!(EDGE_VIEWS, |edge| pattern(shape, edge));
-    }
-    for side in 0..2 {
-        for line in 0..MOVE_LINES {
-            add_pairs!(EDGE_VIEWS, |edge| move_row(side, line, access.moves[side][edge][line]));
+) -> [[Bytes; 8]; N] {
+    let mut views = [[[0; _]; 8]; N];
+    for (corner, pair) in CORNER_VIEWS.into_iter().enumerate() {
+        let mut sums = [bias; 2];
+        unroll!(shape in [0, 1, 2, 3, 4, 5], {
+            add_pair(kernel, &mut sums, pair_at(table, pattern_row(indices, shape, corner)));
+        });
+        for block in 0..N {
+            (views[block][pair[0]], views[block][pair[1]]) = (sums[0][block], sums[1][block]);
         }
     }
-    for shape in 0..ACCESS_SHAPES.len() {
-        for (edge, pair) in EDGE_VIEWS.into_iter().enumerate() {
-            for (half, view) in pair.into_iter().enumerate() {
-                views[view] = kernel.add_bytes(views[view], table[access.row(shape, edge, half)]);
+    for (edge, pair) in EDGE_VIEWS.into_iter().enumerate() {
+        let mut sums = [bias; 2];
+        for block in 0..N {
+            (sums[0][block], sums[1][block]) = (views[block][pair[0]], views[block][pair[1]]);
+        }
+        unroll!(shape in [6, 7, 8, 9, 10], {
+            add_pair(kernel, &mut sums, pair_at(table, pattern_row(indices, shape, edge)));
+        });
+        unroll!(side in [0, 1], unroll!(line in [0, 1, 2], {
+            let row = move_row(side, line, access.moves[side][edge][line]);
+            add_pair(kernel, &mut sums, pair_at(table, row));
+        }));
+        for (half, view) in pair.into_iter().enumerate() {
+            for shape in 0..ACCESS_SHAPES.len() {
+                add(kernel, &mut sums[half], &table[access.row(shape, edge, half)]);
             }
+            (0..N).for_each(|block| views[block][view] = sums[half][block]);
         }
     }
     views
+}
+
+#[inline(always)]
+fn add_pair<const N: usize>(
+    kernel: impl Kernel,
+    sums: &mut [[Bytes; N]; 2],
+    pair: [&[Bytes; N]; 2],
+) {
+    add(kernel, &mut sums[0], pair[0]);
+    add(kernel, &mut sums[1], pair[1]);
+}
+
+#[inline(always)]
+fn add<const N: usize>(kernel: impl Kernel, sums: &mut [Bytes; N], row: &[Bytes; N]) {
+    for block in 0..N {
+        sums[block] = kernel.add_bytes(sums[block], row[block]);
+    }
+}
+
+/// Starts fetching the patterns' rows, for which an evaluation mostly waits.
+#[inline(always)]
+pub(super) fn prefetch<const N: usize>(kernel: impl Kernel, table: &Paired<N>, indices: &Indices) {
+    unroll!(shape in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10], for side in 0..4 {
+        let pair = pair_at(table, pattern_row(indices, shape, side));
+        (0..N).for_each(|cache_line| kernel.prefetch(pair[cache_line]));
+    });
 }
 
 /// Each feature's row in each view, in a table of [`ROWS`] rows. This is what training moves.
@@ -232,8 +277,9 @@ mod tests {
     #[test]
     fn each_view_selects_and_sums_the_rows_of_the_board_that_it_sees() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let rows: Vec<Bytes> = (0..ROWS).map(|_| [(); BLOCK].map(|()| rng.i8(-40..40))).collect();
-        let mut table = bytemuck::zeroed_box::<Paired>();
+        let rows: Vec<Bytes> =
+            (0..2 * ROWS).map(|_| [(); BLOCK].map(|()| rng.i8(-40..40))).collect();
+        let mut table = bytemuck::zeroed_box::<Paired<2>>();
         pair_up(&rows, &mut table);
         for _ in 0..300 {
             let board = Board::START.random_walk(rng.u32(1..60), &mut rng);
@@ -242,19 +288,23 @@ mod tests {
             let access = Access::of(board, moves);
             for (view, symmetry) in Symmetry::all().enumerate() {
                 let plain = plain_rows(symmetry.board(board));
-                let add =
-                    |lane| plain.iter().fold(3i8, |sum, &at| sum.saturating_add(rows[at][lane]));
+                let add = |rows: &[Bytes]| -> Bytes {
+                    std::array::from_fn(|lane| {
+                        plain.iter().fold(3i8, |sum, &at| sum.saturating_add(rows[at][lane]))
+                    })
+                };
                 for any in AnyKernel::available() {
                     let selection = with_kernel!(any, |k| select(k, board, moves));
                     assert_eq!(selection.map(|rows| rows[view] as usize).to_vec(), plain);
                     let sums = with_kernel!(any, |k| sum(
                         k,
                         &table,
-                        [3; BLOCK],
+                        [[3; BLOCK]; 2],
                         features.indices(),
                         &access
                     ));
-                    assert_eq!(sums[view], std::array::from_fn(add), "{any:?}");
+                    let wanted = [add(&rows), add(&rows[ROWS..])];
+                    assert_eq!(sums.map(|views| views[view]), wanted, "{any:?}");
                 }
             }
         }
