@@ -6,21 +6,26 @@
 use super::games::Sample;
 use super::head::{Head, Inputs, dot};
 use super::model::{ROW_SCALE, Set};
-use super::quantise::{bias_word, nearest};
+use super::quantise::{ROW_STEP, bias_word, nearest};
 use crate::cpu::{BLOCK, Kernel, Words, enter};
 use crate::eval::network::{head_of, mobility};
 use crate::eval::rows::{ROWS, Selection, select};
 
 /// The heads' rate as a share of the rows'.
-const HEAD_RATE: f32 = 0.07;
+const HEAD_RATE: f32 = 0.06;
 /// A row that is used once in this many positions takes steps of 1/√2 of the longest.
-const RARE: f32 = 3000.0;
+const RARE: f32 = 12_000.0;
 /// The number of positions over which the gradient's size is averaged.
 const SQUARE_SPAN: f32 = 10_000.0;
 
 /// A step is computed to this many more bits than a row has, and rounded with a dither. Plain
 /// rounding would let a common row feel only the large errors, and drift against the other rows.
 const FRACTION_BITS: i32 = 5;
+
+/// A row that is used once in this many positions loses a bit, and one more for each factor of four
+/// in rarity, up to [`MOST_LOST_BITS`].
+const COARSE_FROM: f32 = 2000.0;
+const MOST_LOST_BITS: u32 = 3;
 
 /// The length of each row's steps, in 32768ths of the longest.
 pub(super) struct Strides(Vec<i16>);
@@ -121,6 +126,19 @@ impl Set {
                 *row = kernel.add_words(*row, kernel.scale_words(*row, -share));
             }
         });
+    }
+
+    /// Rounds each row the more coarsely the rarer it is. Most rows are rare, so the weights
+    /// compress to three fifths, for a twentieth of a percent more error.
+    pub(super) fn coarsen(&mut self, strides: &Strides) {
+        for (row, &stride) in self.parts_mut().0.iter_mut().zip(strides.0.iter().cycle()) {
+            let uses_in_rare = (32767.0 / f32::from(stride)).powi(2) - 1.0;
+            let rarity = RARE / COARSE_FROM / uses_in_rare;
+            let lost = ((4.0 * rarity) as u32).checked_ilog(4).unwrap_or(0).min(MOST_LOST_BITS);
+            let step = i32::from(ROW_STEP) << lost;
+            let round = |weight: i16| (i32::from(weight) + step / 2).div_euclid(step) * step;
+            *row = row.map(|weight| round(weight).min(i16::MAX.into()) as i16);
+        }
     }
 }
 

@@ -19,7 +19,7 @@ use crate::statistics::rng_for;
 /// The most blocks in a round: some two million positions.
 const ROUND_BLOCKS: usize = 1000;
 /// Outside these empties the evaluation matters little, and one position in [`THINNING`] is used.
-const DECISIVE_EMPTIES: std::ops::RangeInclusive<u32> = 8..=50;
+const DECISIVE_EMPTIES: std::ops::RangeInclusive<u32> = 10..=48;
 const THINNING: u64 = 4;
 /// A decay of 1 weighs as much as this many full steps towards zero in each pass over the data.
 const DECAY_STEPS: f32 = 400.0;
@@ -107,7 +107,7 @@ impl Fit<'_> {
         let total = (epochs * self.data.blocks() as f64).ceil() as usize;
         let per_round = ROUND_BLOCKS.min(self.data.blocks());
         let rounds = total.div_ceil(per_round) as u64;
-        let first: Vec<_> = self.data.shuffled(self.seed).take(per_round / 4 + 1).collect();
+        let first: Vec<_> = self.data.shuffled(self.seed).take(per_round).collect();
         let strides: Vec<Strides> = self
             .samples(model.dimensions, &first, 0)?
             .par_iter()
@@ -133,6 +133,9 @@ impl Fit<'_> {
                 })
                 .collect();
             (done, model.rounds_done) = (done + blocks.len(), model.rounds_done + 1);
+            if model.rounds_done == rounds {
+                model.sets.iter_mut().zip(&strides).for_each(|(set, strides)| set.coarsen(strides));
+            }
             let count = samples.iter().map(Vec::len).sum::<usize>().max(1);
             observe(model.rounds_done, rounds, (squares.iter().sum::<f64>() / count as f64).sqrt());
             if saved_at.elapsed() >= CHECKPOINT_EVERY {

@@ -10,7 +10,7 @@ use crate::eval::network::{Network, OUTPUT_SHIFT};
 use crate::rules::Score;
 
 /// Steps of a model's row in one of a network's.
-const ROW_STEP: i16 = 256;
+pub(super) const ROW_STEP: i16 = 256;
 // Integer steps in 1.0 of each layer.
 const INPUT_SCALE: f32 = ROW_SCALE / ROW_STEP as f32;
 const DENSE_SCALE: f32 = 4096.0;
