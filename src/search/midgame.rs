@@ -82,6 +82,9 @@ impl<K: Kernel> Worker<'_, K> {
                     Node { board: board.passed(), alpha: -node.beta, beta: -node.alpha, ..*node };
                 return -self.search_frontier(&passed, &features.passed());
             }
+            if self.is_safely_ahead(node, features) {
+                return node.beta;
+            }
 
             let mut best = -Score::INFINITE;
             while moves != 0 {

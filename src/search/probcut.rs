@@ -12,6 +12,9 @@ use crate::rules::{Discs, Score};
 /// For the midgame searches that serve an endgame search, as probes or to order its moves.
 pub(super) const PROBE_SELECTIVITY: Selectivity = Selectivity::sigmas(1.5);
 
+/// From here on a wipe-out is at stake, and nothing is cut.
+pub(super) const LOPSIDED: Score = Score::of(60);
+
 impl Node {
     /// The solver never prunes, so a node whose moves were all handed to it has a proof.
     #[inline(always)]
@@ -43,6 +46,19 @@ impl<K: Kernel> Worker<'_, K> {
         if is_high || node.reaches_end() { margin } else { margin.share(tuning.low_cut) }
     }
 
+    /// Whether a node one ply from the leaves can do without trying a move. Most are reached by a
+    /// bad one.
+    #[inline(always)]
+    pub(super) fn is_safely_ahead(&mut self, node: &Node, features: &Features) -> bool {
+        if node.selectivity == Selectivity::NONE || node.beta.abs() >= LOPSIDED {
+            return false;
+        }
+        let Estimate { score, spread } = self.assess(node.board, features);
+        let deviation = self.shared.weights.errors.evaluation[node.board.empties() as usize][2];
+        let margin = self.cut_margin(node, deviation, spread, true);
+        score - margin.share(self.tuning().last_cut) >= node.beta
+    }
+
     #[inline(always)]
     pub(super) fn probcut(
         &mut self,
@@ -68,7 +84,7 @@ impl<K: Kernel> Worker<'_, K> {
         let margin = self.cut_margin(node, deviation, spread, is_high);
         let (target, verdict) =
             if is_high { (bound + margin, high) } else { (bound - margin, low) };
-        if target.abs().max(bound.abs()) >= Score::of(63) {
+        if target.abs().max(bound.abs()) >= LOPSIDED {
             return Ok(None);
         }
         let depth = probe_depth(empties, node.depth);

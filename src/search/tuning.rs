@@ -67,14 +67,18 @@ tuning! {
     sure_cut: 116 in 32..=192,
     /// The margin for failing low, in 64ths of that for failing high
     low_cut: 72 in 24..=128,
+    /// The margin for failing high one ply from the leaves, in 64ths of that at two plies
+    last_cut: 40 in 8..=512,
     /// A late move's reduction for each doubling of both depth and rank, in 64ths of a ply
     reduction_rate: 24 in 0..=64,
     /// And for each disc by which its estimate trails the bound, in 64ths of a ply
     reduction_gap: 16 in 0..=48,
     /// And for all, in 64ths of a ply
     reduction_base: -25 in -96..=96,
+    /// What the last move of a search is worth, for a reduction that hands it over, in 128ths of a disc
+    tempo: 100 in 0..=256,
     /// What a move gives up in the order for each reply that it allows, in 128ths of a disc
-    reply_cost: 26 in 0..=160,
+    reply_cost: 70 in 0..=160,
     /// Moves are ordered by a search of one ply from this depth
     estimate_from: 11 in 5..=16,
     /// A shallow node tries a move that beats the bound by this much at once, in 128ths of a disc
