@@ -4,7 +4,7 @@
 //! of the likeliest answer, and those parts are predicted better than the whole.
 
 use super::node::Node;
-use super::order::{Candidate, RatingEffort, sort};
+use super::order::{Candidate, List, RatingEffort, sort};
 use super::worker::Worker;
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
@@ -71,15 +71,16 @@ impl<K: Kernel> Worker<'_, K> {
             let (kernel, table) = (self.kernel, self.shared.table);
             let child = candidate.child(node.board);
             let features = features.after(kernel, candidate.square, candidate.flips);
-            let replies = self.candidates(child, child.moves_with(kernel));
+            let mut list = List::new();
+            let replies = &*self.list(child, child.moves_with(kernel), &mut list);
             if replies.is_empty() {
                 return candidate.log_cost - PASS_SAVING;
             }
-            for reply in &replies {
+            for reply in replies {
                 table.prefetch(kernel, reply.child(child));
             }
             let mut nodes = 1.0;
-            for reply in &replies {
+            for reply in replies {
                 let next = Node { board: reply.child(child), depth: node.depth - 2, ..*node };
                 let known = table.probe(next.board);
                 if known
@@ -98,14 +99,10 @@ impl<K: Kernel> Worker<'_, K> {
     /// As [`Self::forecast`], for the likeliest move of `node`, if it has one.
     #[inline(always)]
     fn answer_cost(&mut self, node: &Node, features: &Features, nested: bool) -> Option<i32> {
-        let mut answers = self.candidates(node.board, node.board.moves_with(self.kernel));
-        self.rate_for_proof(
-            node,
-            features,
-            &mut answers,
-            RatingEffort { is_thinned: true, depth: 0 },
-        )
-        .ok()?;
+        let mut list = List::new();
+        let answers = self.list(node.board, node.board.moves_with(self.kernel), &mut list);
+        self.rate_for_proof(node, features, answers, RatingEffort { is_thinned: true, depth: 0 })
+            .ok()?;
         let answer = answers.iter().max_by_key(|answer| answer.priority)?;
         Some(match nested {
             true => blend(answer.log_cost, self.forecast(node, features, answer, false)),

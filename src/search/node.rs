@@ -3,10 +3,8 @@
 //! A pass costs no depth, so a search that starts with `depth == empties` keeps that to the end,
 //! and one that starts with less never reaches it. Only the former can prove anything.
 
-use arrayvec::ArrayVec;
-
 use super::Selectivity;
-use super::order::Candidate;
+use super::order::{Candidate, List};
 use super::table::Stored;
 use super::worker::{Aborted, Worker};
 use crate::cpu::{Kernel, enter};
@@ -133,13 +131,14 @@ impl<K: Kernel> Worker<'_, K> {
             if let Some(score) = self.probcut(&node, features)? {
                 return Ok(score);
             }
-            let mut candidates = self.candidates(node.board, moves);
-            let best = match self.transposition_cutoff(&node, &candidates) {
+            let mut list = List::new();
+            let candidates = self.list(node.board, moves, &mut list);
+            let best = match self.transposition_cutoff(&node, candidates) {
                 Some(best) => best,
                 None => self.search_moves(
                     &node,
                     features,
-                    &mut candidates,
+                    candidates,
                     known.and_then(|known| hinted_move(&node, known)),
                 )?,
             };
@@ -161,8 +160,9 @@ impl<K: Kernel> Worker<'_, K> {
             }
             self.nodes += 1;
             let hint = self.hint(&node);
+            let mut list = List::new();
             let best =
-                self.search_moves(&node, features, &mut self.candidates(node.board, moves), hint)?;
+                self.search_moves(&node, features, self.list(node.board, moves, &mut list), hint)?;
             self.remember(&node, &best);
             Ok(best)
         })
@@ -203,13 +203,18 @@ impl<K: Kernel> Worker<'_, K> {
         Some(self.solver().stability_cutoff(node.board, alpha)?.fine())
     }
 
+    /// Fills an empty `list`. Returning one would copy all of its room.
     #[inline(always)]
-    pub(super) fn candidates(&self, board: Board, moves: u64) -> ArrayVec<Candidate, 64> {
-        let mut candidates = ArrayVec::new();
+    pub(super) fn list<'l>(
+        &self,
+        board: Board,
+        moves: u64,
+        list: &'l mut List,
+    ) -> &'l mut [Candidate] {
         for square in Squares(moves) {
-            candidates.push(Candidate::new(square, board.flips_with(self.kernel, square)));
+            list.push(Candidate::new(square, board.flips_with(self.kernel, square)));
         }
-        candidates
+        list
     }
 
     /// Looks for a child that the table already shows to be good enough.

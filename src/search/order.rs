@@ -25,6 +25,9 @@ pub(super) struct Candidate {
     pub(super) log_cost: i32,
 }
 
+/// Room for the moves of a node.
+pub(super) type List = ArrayVec<Candidate, 64>;
+
 impl Candidate {
     #[inline(always)]
     pub(super) fn new(square: Square, flips: u64) -> Self {
@@ -200,9 +203,9 @@ impl<K: Kernel> Worker<'_, K> {
         let terms = self.shared.weights.ordering.at(node.depth);
         let (outline, odd, lone) =
             (Outline::of(kernel, board), odd_quadrants(board), lone_squares(board));
-        let (mut ratings, mut highest, mut most) =
-            (ArrayVec::<_, 64>::new(), -Score::INFINITE, u8::MAX);
-        for (index, candidate) in candidates.iter_mut().enumerate() {
+        let mut ratings = ArrayVec::<_, 64>::new();
+        let (mut highest, mut most) = (-Score::INFINITE, u8::MAX);
+        for candidate in candidates.iter_mut() {
             if effort.is_thinned && candidate.replies > most {
                 break;
             }
@@ -218,12 +221,11 @@ impl<K: Kernel> Worker<'_, K> {
             };
             highest = highest.max(candidate.estimate);
             most = most.min(replies + reply_slack(candidate.estimate - node.alpha) + 1);
-            ratings.push((index, rating));
+            ratings.push(rating);
         }
         // In an open window, a move has to match the best one.
         let bound = highest.min(node.beta - Score::TICK).max(node.alpha).even_floor().fine();
-        for (index, rating) in ratings {
-            let candidate = &mut candidates[index];
+        for (candidate, &rating) in candidates.iter_mut().zip(&ratings) {
             candidate.priority = terms.priority(rating, candidate.estimate - bound);
             candidate.log_cost = rating.log_cost(candidate.priority);
         }
@@ -234,7 +236,8 @@ impl<K: Kernel> Worker<'_, K> {
 /// Highest priority first. Ranking by counting takes no branch that depends on the priorities.
 #[inline(always)]
 pub(super) fn sort(candidates: &mut [Candidate]) {
-    let unsorted: ArrayVec<_, 64> = candidates.iter().copied().collect();
+    let mut unsorted = List::new();
+    candidates.iter().for_each(|&candidate| unsorted.push(candidate));
     let key = |at: usize, candidate: &Candidate| 64 * candidate.priority - at as i32;
     for (at, candidate) in unsorted.iter().enumerate() {
         let ahead = unsorted

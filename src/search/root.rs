@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::clock::Pace;
 use super::node::{Best, Kind, Node};
+use super::order::List;
 use super::worker::{Aborted, Worker};
 use super::{Bound, Limits, Line, Report, Selectivity, Tuning, split};
 use crate::cpu::{Kernel, enter};
@@ -243,13 +244,9 @@ impl<K: Kernel> Deepening<'_, '_, K> {
         let worker = &mut self.worker;
         enter!(worker.kernel, {
             worker.nodes += 1;
-            let mut candidates = worker.candidates(node.board, moves);
-            worker.search_moves(
-                node,
-                &Features::of(worker.kernel, node.board),
-                &mut candidates,
-                hint,
-            )
+            let mut list = List::new();
+            let candidates = worker.list(node.board, moves, &mut list);
+            worker.search_moves(node, &Features::of(worker.kernel, node.board), candidates, hint)
         })
     }
 

@@ -1,7 +1,7 @@
 //! Lets training watch the solver: how it rates the moves of a node, and what each really costs.
 
 use super::node::{Kind, Node};
-use super::order::{RatingEffort, estimate_depth, sort};
+use super::order::{Candidate, List, RatingEffort, estimate_depth, sort};
 use super::{Searcher, Selectivity};
 use crate::cpu::{enter, with_kernel};
 use crate::eval::Features;
@@ -48,11 +48,12 @@ impl Searcher {
         let effort = RatingEffort { is_thinned: false, depth: 0 };
         let candidates = with_kernel!(self.kernel, |kernel| self.alone(kernel, |worker| {
             enter!(kernel, {
-                let mut candidates = worker.candidates(board, board.moves_with(kernel));
+                let mut list = List::new();
+                let candidates = worker.list(board, board.moves_with(kernel), &mut list);
                 let features = Features::of(kernel, board);
-                worker.rate_for_proof(&test(board, alpha), &features, &mut candidates, effort).ok();
-                sort(&mut candidates);
-                candidates
+                worker.rate_for_proof(&test(board, alpha), &features, candidates, effort).ok();
+                sort(candidates);
+                list
             })
         }));
         candidates
@@ -69,7 +70,7 @@ impl Searcher {
         with_kernel!(self.kernel, |kernel| self.alone(kernel, |worker| {
             enter!(kernel, {
                 let features = Features::of(kernel, board);
-                let mut tried = worker.candidates(board, square.bit()).pop()?;
+                let mut tried = Candidate::new(square, board.flips_with(kernel, square));
                 tried.estimate = worker
                     .estimate(&node, &features, &tried, estimate_depth(&node, worker.tuning()))
                     .ok()?;
