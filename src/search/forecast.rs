@@ -12,7 +12,7 @@ use crate::eval::ordering::{E_FOLD, NETWORK_FROM};
 use crate::rules::Score;
 
 /// The fewest empties at which a forecast saves more than it costs.
-const FORECAST_FROM: u32 = 15;
+const FORECAST_FROM: u32 = 17;
 /// From this many empties, each answer gets a forecast of its own.
 const NESTED_FROM: u32 = 20;
 const _: () = assert!(
@@ -21,7 +21,7 @@ const _: () = assert!(
 );
 const MOST_CONTENDERS: usize = 4;
 /// How far behind the first a contender may be in priority, and how much more for each further empty.
-const GAP: i32 = 70;
+const GAP: i32 = 110;
 const GAP_PER_EMPTY: i32 = 20;
 /// A node whose first move trails the bound by this much is likely to need all its moves anyway.
 const UNLIKELY: Score = Score::of(2);

@@ -220,7 +220,7 @@ impl<K: Kernel> Worker<'_, K> {
                 self.estimate(node, features, candidate, effort.depth)?
             };
             highest = highest.max(candidate.estimate);
-            most = most.min(replies + reply_slack(candidate.estimate - node.alpha) + 1);
+            most = most.min(replies + reply_slack(candidate.estimate - node.alpha));
             ratings.push(rating);
         }
         // In an open window, a move has to match the best one.

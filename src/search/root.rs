@@ -47,7 +47,7 @@ fn plan(empties: u32, limits: &Limits, tuning: &Tuning) -> Vec<Pass> {
         match empties {
             ..14 => &[],
             14..17 => &[0.9],
-            17..21 => &[1.2],
+            17..21 => &[1.9],
             21..25 => &[1.2, 2.2],
             _ => &[1.1, 1.8, 2.6],
         }
