@@ -4,7 +4,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+use super::children::{CORNERS, Child, Children};
 use super::lines::{INNER_COLUMNS, UPRIGHT, Upright};
+use super::siblings::{self, Flanked, Vectors};
 use super::{Bytes, DenseWeights, Floats, HIDDEN, HIDDEN_SHIFT, Kernel, Lanes, Units, Words};
 
 /// Proof that the processor has the features named on [`with_features`].
@@ -35,7 +37,76 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    pub(super) fn or_lanes(self, lanes: __m256i) -> u64 {
+    pub(super) fn flanked(self, mover: u64, opponent: u64) -> Flanked {
+        let inner = cast([INNER_COLUMNS, !0, INNER_COLUMNS, INNER_COLUMNS]);
+        let (one, two, own) = (steps(1), steps(2), splat(mover));
+        // SAFETY: `self` proves that AVX2 is present.
+        unsafe {
+            let flippable = _mm256_and_si256(splat(opponent), inner);
+            let mut up = _mm256_and_si256(flippable, _mm256_sllv_epi64(own, one));
+            let mut down = _mm256_and_si256(flippable, _mm256_srlv_epi64(own, one));
+            up = _mm256_or_si256(up, _mm256_and_si256(flippable, _mm256_sllv_epi64(up, one)));
+            down = _mm256_or_si256(down, _mm256_and_si256(flippable, _mm256_srlv_epi64(down, one)));
+            let above = _mm256_and_si256(flippable, _mm256_sllv_epi64(flippable, one));
+            let below = _mm256_srlv_epi64(above, one);
+            for _ in 0..2 {
+                up = _mm256_or_si256(up, _mm256_and_si256(above, _mm256_sllv_epi64(up, two)));
+                down = _mm256_or_si256(down, _mm256_and_si256(below, _mm256_srlv_epi64(down, two)));
+            }
+            Flanked { rising: cast(down), falling: cast(up) }
+        }
+    }
+
+    /// Fills a quarter of `children`, for the four lowest of `moves`, which it takes away.
+    #[inline(always)]
+    fn expand_four(
+        self,
+        board: [u64; 2],
+        flanked: &Flanked,
+        moves: &mut u64,
+        children: &mut Children,
+        quarter: usize,
+    ) -> __m128i {
+        let mut squares = 0;
+        for lane in 0..4 {
+            squares |= moves.trailing_zeros() << (8 * lane);
+            *moves &= moves.wrapping_sub(1);
+        }
+        // SAFETY: `self` proves that AVX2 is present.
+        unsafe {
+            let squares = _mm256_cvtepu8_epi64(_mm_cvtsi32_si128(squares as i32));
+            let [flips, replies] = siblings::play(self, board, flanked, squares);
+            children.flips.as_chunks_mut::<4>().0[quarter] = cast(flips);
+            children.moves.as_chunks_mut::<4>().0[quarter] = cast(replies);
+
+            let table: __m256i = cast([[0u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2]);
+            let count =
+                |bits, mask| _mm256_shuffle_epi8(table, _mm256_and_si256(bits, splat(mask)));
+            let (high, nibbles) = (_mm256_srli_epi64::<4>(replies), 0x0f0f_0f0f_0f0f_0f0f);
+            let all = _mm256_add_epi8(count(replies, nibbles), count(high, nibbles));
+            let corners = _mm256_add_epi8(
+                count(replies, CORNERS & nibbles),
+                count(high, (CORNERS >> 4) & nibbles),
+            );
+            let counts = _mm256_sad_epu8(_mm256_add_epi8(all, corners), splat(0));
+            let indices: __m256i =
+                cast([0, 1, 2, 3].map(|lane| (4 * quarter as u64 + lane) << Child::INDEX_SHIFT));
+            let names = _mm256_or_si256(
+                _mm256_or_si256(squares, indices),
+                _mm256_cmpeq_epi64(squares, splat(64)),
+            );
+            let keys =
+                _mm256_or_si256(_mm256_slli_epi64::<{ Child::REPLIES_SHIFT }>(counts), names);
+            let keys = _mm256_shuffle_epi8(
+                keys,
+                cast([[0x0908_0100u32, !0, !0, !0], [!0, 0x0908_0100, !0, !0]]),
+            );
+            _mm_or_si128(_mm256_castsi256_si128(keys), _mm256_extracti128_si256::<1>(keys))
+        }
+    }
+
+    #[inline(always)]
+    fn or_lanes(self, lanes: __m256i) -> u64 {
         // SAFETY: `self` proves that AVX2 is present.
         unsafe {
             let (low, high) = (_mm256_castsi256_si128(lanes), _mm256_extracti128_si256::<1>(lanes));
@@ -61,6 +132,21 @@ pub(super) fn splat(word: u64) -> __m256i {
     cast([word; 4])
 }
 
+impl Vectors for Avx2 {
+    type Vector = __m256i;
+    const REVERSALS: __m256i = bytemuck::must_cast([siblings::REVERSALS; 2]);
+
+    #[inline(always)]
+    fn splat(self, word: u64) -> __m256i {
+        splat(word)
+    }
+
+    siblings::instructions! {
+        and _mm256_and_si256, or _mm256_or_si256, xor _mm256_xor_si256, sum _mm256_add_epi64,
+        raise _mm256_sllv_epi64, lower _mm256_srlv_epi64, shuffle _mm256_shuffle_epi8
+    }
+}
+
 impl Kernel for Avx2 {
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -70,22 +156,11 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn moves(self, mover: u64, opponent: u64) -> u64 {
-        let inner = cast([INNER_COLUMNS, !0, INNER_COLUMNS, INNER_COLUMNS]);
-        let (one, two, own) = (steps(1), steps(2), splat(mover));
+        let Flanked { rising, falling } = self.flanked(mover, opponent);
         // SAFETY: `self` proves that AVX2 is present.
         let ends = unsafe {
-            let flippable = _mm256_and_si256(splat(opponent), inner);
-            let mut up = _mm256_and_si256(flippable, _mm256_sllv_epi64(own, one));
-            let mut down = _mm256_and_si256(flippable, _mm256_srlv_epi64(own, one));
-            up = _mm256_or_si256(up, _mm256_and_si256(flippable, _mm256_sllv_epi64(up, one)));
-            down = _mm256_or_si256(down, _mm256_and_si256(flippable, _mm256_srlv_epi64(down, one)));
-            let above = _mm256_and_si256(flippable, _mm256_sllv_epi64(flippable, one));
-            let below = _mm256_srlv_epi64(above, one);
-            for _ in 0..2 {
-                up = _mm256_or_si256(up, _mm256_and_si256(above, _mm256_sllv_epi64(up, two)));
-                down = _mm256_or_si256(down, _mm256_and_si256(below, _mm256_srlv_epi64(down, two)));
-            }
-            _mm256_or_si256(_mm256_sllv_epi64(up, one), _mm256_srlv_epi64(down, one))
+            let above = _mm256_sllv_epi64(cast(falling), steps(1));
+            _mm256_or_si256(above, _mm256_srlv_epi64(cast(rising), steps(1)))
         };
         self.or_lanes(ends) & !(mover | opponent)
     }
@@ -105,6 +180,20 @@ impl Kernel for Avx2 {
             _mm256_or_si256(self.closed_runs(own, other, cast(rising)), down)
         };
         self.or_lanes(flips)
+    }
+
+    #[inline(always)]
+    fn expand(self, mover: u64, opponent: u64, mut moves: u64, children: &mut Children) {
+        let flanked = self.flanked(mover, opponent);
+        // Through memory, each broadcast is a plain load.
+        let flanked = std::hint::black_box(&flanked);
+        for quarter in 0..4 {
+            let keys = self.expand_four([mover, opponent], flanked, &mut moves, children, quarter);
+            children.keys.as_chunks_mut::<4>().0[quarter] = cast::<_, [[u16; 4]; 2]>(keys)[0];
+            if moves == 0 {
+                break;
+            }
+        }
     }
 
     #[inline(always)]

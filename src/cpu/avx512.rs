@@ -7,7 +7,8 @@ use bytemuck::cast;
 
 use super::avx2::splat;
 use super::children::{CORNERS, Child, Children};
-use super::lines::{CROSSINGS, INNER_COLUMNS, LINE_FLIPS, RAYS, STEPS, table};
+use super::lines::{CROSSINGS, LINE_FLIPS, table};
+use super::siblings::{self, Flanked, Vectors};
 use super::{Avx2, Bytes, DenseWeights, Floats, HIDDEN, Kernel, Lanes, Units, Words};
 
 /// Proof that the processor has the features named on [`with_features`].
@@ -29,102 +30,41 @@ impl Avx512 {
     }
 }
 
-#[inline(always)]
-fn wide(word: u64) -> __m512i {
-    cast([word; 8])
-}
-
 impl Avx512 {
     /// Fills one half of `children`, with a child to a lane, and returns their weighted replies.
     #[inline(always)]
     fn expand_eight(
         self,
-        mover: u64,
-        opponent: u64,
+        board: [u64; 2],
+        flanked: &Flanked,
         squares: __m128i,
         children: &mut Children,
         half: usize,
     ) -> __m128i {
         // SAFETY: `self` proves that AVX-512 is present.
         unsafe {
-            let squares = _mm512_cvtepu8_epi64(squares);
-            let flips = self.flips_in_lanes(mover, opponent, squares);
-            let changed = _mm512_or_si512(flips, _mm512_sllv_epi64(wide(1), squares));
-            let moves = self.moves_in_lanes(
-                _mm512_xor_si512(wide(opponent), flips),
-                _mm512_xor_si512(wide(mover), changed),
-            );
+            let [flips, moves] =
+                siblings::play(self, board, flanked, _mm512_cvtepu8_epi64(squares));
             children.flips.as_chunks_mut::<8>().0[half] = cast(flips);
             children.moves.as_chunks_mut::<8>().0[half] = cast(moves);
-            let corners = _mm512_popcnt_epi64(_mm512_and_si512(moves, wide(CORNERS)));
+            let corners = _mm512_popcnt_epi64(_mm512_and_si512(moves, self.splat(CORNERS)));
             _mm512_cvtepi64_epi16(_mm512_add_epi64(_mm512_popcnt_epi64(moves), corners))
         }
     }
+}
 
-    /// As [`Kernel::flips`], with a square to a lane. A ray may wrap, but only past its first stop.
+impl Vectors for Avx512 {
+    type Vector = __m512i;
+    const REVERSALS: __m512i = bytemuck::must_cast([siblings::REVERSALS; 4]);
+
     #[inline(always)]
-    fn flips_in_lanes(self, mover: u64, opponent: u64, squares: __m512i) -> __m512i {
-        let (own, mut flips) = (wide(mover), wide(0));
-        // SAFETY: `self` proves that AVX-512 is present.
-        unsafe {
-            let from_top = _mm512_xor_si512(squares, wide(63));
-            for step in STEPS {
-                let other = wide(if step == 8 { opponent } else { opponent & INNER_COLUMNS });
-                let ray = (1..8).fold(0u64, |ray, distance| ray | 1 << (step * distance));
-
-                let rising = _mm512_sllv_epi64(wide(ray), squares);
-                let stops = _mm512_andnot_si512(other, rising);
-                let borrowed = _mm512_xor_si512(stops, _mm512_add_epi64(stops, wide(!0)));
-                let up = _mm512_and_si512(borrowed, rising);
-
-                let falling = _mm512_srlv_epi64(wide(ray.reverse_bits()), from_top);
-                let distance = _mm512_lzcnt_epi64(_mm512_andnot_si512(other, falling));
-                let down = _mm512_andnot_si512(_mm512_srlv_epi64(wide(!0 >> 1), distance), falling);
-
-                for with_end in [up, down] {
-                    let closed = _mm512_test_epi64_mask(with_end, own);
-                    flips = _mm512_mask_ternarylogic_epi64::<0xf8>(flips, closed, with_end, other);
-                }
-            }
-        }
-        flips
+    fn splat(self, word: u64) -> __m512i {
+        cast([word; 8])
     }
 
-    /// As [`Kernel::moves`], with a board to a lane.
-    #[inline(always)]
-    fn moves_in_lanes(self, own: __m512i, other: __m512i) -> __m512i {
-        // SAFETY: `self` proves that AVX-512 is present.
-        unsafe {
-            let inner = _mm512_and_si512(other, wide(INNER_COLUMNS));
-            // Along a row, a carry crosses the whole run at once.
-            let mut ends =
-                _mm512_add_epi64(inner, _mm512_and_si512(inner, _mm512_add_epi64(own, own)));
-            for step in STEPS {
-                let flippable = if step == 8 { other } else { inner };
-                let (one, two) = (wide(step.into()), wide((2 * step).into()));
-                let above = _mm512_and_si512(flippable, _mm512_sllv_epi64(flippable, one));
-                let below = _mm512_srlv_epi64(above, one);
-                let mut up = _mm512_and_si512(flippable, _mm512_sllv_epi64(own, one));
-                let mut down = _mm512_and_si512(flippable, _mm512_srlv_epi64(own, one));
-                for (distance, rising, falling) in
-                    [(one, flippable, flippable), (two, above, below), (two, above, below)]
-                {
-                    up = _mm512_or_si512(
-                        up,
-                        _mm512_and_si512(rising, _mm512_sllv_epi64(up, distance)),
-                    );
-                    down = _mm512_or_si512(
-                        down,
-                        _mm512_and_si512(falling, _mm512_srlv_epi64(down, distance)),
-                    );
-                }
-                if step != 1 {
-                    ends = _mm512_or_si512(ends, _mm512_sllv_epi64(up, one));
-                }
-                ends = _mm512_or_si512(ends, _mm512_srlv_epi64(down, one));
-            }
-            _mm512_andnot_si512(_mm512_or_si512(own, other), ends)
-        }
+    siblings::instructions! {
+        and _mm512_and_si512, or _mm512_or_si512, xor _mm512_xor_si512, sum _mm512_add_epi64,
+        raise _mm512_sllv_epi64, lower _mm512_srlv_epi64, shuffle _mm512_shuffle_epi8
     }
 }
 
@@ -150,26 +90,7 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn flips(self, mover: u64, opponent: u64, square: u8) -> u64 {
-        let rays = &RAYS[usize::from(square & 63)];
-        let (rising, falling) = (cast(rays.rising), cast(rays.falling));
-        let (own, other) = (splat(mover), splat(opponent));
-        // SAFETY: `self` proves that AVX-512 is present.
-        let flips = unsafe {
-            // Falling: the highest square that is not the opponent's must be ours.
-            let distance = _mm256_lzcnt_epi64(_mm256_andnot_si256(other, falling));
-            let anchor = _mm256_and_si256(_mm256_srlv_epi64(splat(1 << 63), distance), own);
-            let from_anchor = _mm256_sub_epi64(splat(0), anchor);
-            let down = _mm256_and_si256(_mm256_xor_si256(from_anchor, anchor), falling);
-
-            // Rising: a borrow runs up to the lowest such square.
-            let stops = _mm256_andnot_si256(other, rising);
-            let borrowed = _mm256_xor_si256(stops, _mm256_add_epi64(stops, splat(!0)));
-            let with_end = _mm256_and_si256(borrowed, rising);
-            let closed = _mm256_test_epi64_mask(with_end, own);
-            // `down | (with_end & other)`
-            _mm256_mask_ternarylogic_epi64::<0xf8>(down, closed, with_end, other)
-        };
-        self.0.or_lanes(flips)
+        self.0.flips(mover, opponent, square)
     }
 
     #[inline(always)]
@@ -193,15 +114,18 @@ impl Kernel for Avx512 {
     fn expand(self, mover: u64, opponent: u64, moves: u64, children: &mut Children) {
         const SQUARES: [u8; 64] = table!(64, |square| square as u8);
         const INDICES: Lanes = table!(16, |index| (index as u16) << Child::INDEX_SHIFT);
-        let count = moves.count_ones();
+        let (count, board) = (moves.count_ones(), [mover, opponent]);
+        let flanked = self.0.flanked(mover, opponent);
+        // Through memory, each broadcast is a plain load.
+        let flanked = std::hint::black_box(&flanked);
         // SAFETY: `self` proves that AVX-512 is present.
         unsafe {
             let squares = _mm512_castsi512_si128(_mm512_maskz_compress_epi8(moves, cast(SQUARES)));
             let mut replies = [_mm_setzero_si128(); 2];
-            replies[0] = self.expand_eight(mover, opponent, squares, children, 0);
+            replies[0] = self.expand_eight(board, flanked, squares, children, 0);
             if count > 8 {
                 replies[1] =
-                    self.expand_eight(mover, opponent, _mm_srli_si128::<8>(squares), children, 1);
+                    self.expand_eight(board, flanked, _mm_srli_si128::<8>(squares), children, 1);
             }
             let names = _mm256_or_si256(_mm256_cvtepu8_epi16(squares), cast(INDICES));
             let (present, counts) = (

@@ -38,17 +38,20 @@ impl Child {
 }
 
 /// Up to sixteen children, indexed in the order of their squares.
-#[repr(C, align(64))]
+#[repr(C, align(32))]
 pub(crate) struct Children {
     pub(crate) flips: [u64; 16],
-    pub(crate) moves: [u64; 16],
     /// Each is a [`Child`].
     pub(super) keys: Lanes,
+    pub(crate) moves: [u64; 16],
 }
 
 impl Children {
-    pub(crate) const EMPTY: Self =
-        Self { flips: [0; 16], moves: [0; 16], keys: [Child::NONE.0; 16] };
+    /// Not a constant, which would be copied by a call.
+    #[inline(always)]
+    pub(crate) fn none() -> Self {
+        Self { flips: [0; 16], keys: [Child::NONE.0; 16], moves: [0; 16] }
+    }
 
     /// The child with the fewest replies.
     #[inline(always)]

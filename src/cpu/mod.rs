@@ -16,6 +16,8 @@ mod lines;
 #[allow(unsafe_code)]
 mod neon;
 mod scalar;
+#[cfg(target_arch = "x86_64")]
+mod siblings;
 #[cfg(test)]
 mod tests;
 

@@ -62,7 +62,7 @@ fn an_expansion_holds_each_child_once_in_the_order_of_replies() {
         let empty = (0..rng.usize(1..16)).fold(0u64, |empty, _| empty | 1 << rng.u32(..64));
         let colours = bits(rng);
         let (mover, opponent) = (!empty & colours, !empty & !colours);
-        let (moves, mut children) = (Scalar.moves(mover, opponent), Children::EMPTY);
+        let (moves, mut children) = (Scalar.moves(mover, opponent), Children::none());
         with_kernel!(any, |k| k.expand(mover, opponent, moves, &mut children));
         let (mut child, mut seen, mut fewest) = (with_kernel!(any, |k| children.first(k)), 0, 0);
         while child != Child::NONE {

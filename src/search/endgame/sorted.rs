@@ -82,7 +82,7 @@ impl<K: Kernel> Solver<'_, K> {
     #[inline(always)]
     fn try_in_order(&mut self, board: Board, alpha: Discs, lead: Score, moves: u64) -> Outcome {
         let kernel = self.kernel;
-        let mut children = Children::EMPTY;
+        let mut children = Children::none();
         kernel.expand(board.mover, board.opponent, moves, &mut children);
         if let Some(outcome) = self.transposition_cutoff(board, alpha, moves, &children) {
             return outcome;
