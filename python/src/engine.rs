@@ -124,11 +124,8 @@ impl Engine {
     ) -> Result<RawReport> {
         let (position, limits) = (rules::position(board)?, limits(until).lines(lines));
         let report = patiently(py, is_brief(&limits), |stop| {
-            let engine = &mut locked(&self.engine);
-            match book {
-                Some(book) => book.0.search_with(engine, &position, &limits, stop, |_| {}),
-                None => engine.search_with(&position, &limits, stop, |_| {}),
-            }
+            let (book, engine) = (book.map(|book| &book.0), &mut locked(&self.engine));
+            outflank::book::search(book, engine, &position, &limits, stop, |_| {})
         })?;
         let lines = report.lines.iter();
         let lines = lines.map(|line| (actions(&line.moves), line.score.discs(), line.from_book));

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Selection;
 use super::finder::{Finder, Found};
-use crate::book::Book;
+use crate::book::{self, Book};
 use crate::engine::Engine;
 use crate::player::Effort;
 use crate::record::{Record, Results};
@@ -113,10 +113,7 @@ impl<'a> Exploration<'a> {
         let effort = if effort == Effort::default() { usual } else { effort };
         let position = self.position;
         let limits = effort.limits(position.empties(), None);
-        let mut search = |limits: Limits| match book {
-            Some(book) => book.search_with(engine, &position, &limits, stop, |_| {}),
-            None => engine.search_with(&position, &limits, stop, |_| {}),
-        };
+        let mut search = |limits| book::search(book, engine, &position, &limits, stop, |_| {});
         let top = search(limits);
         (self.exact, self.best) = (top.is_exact(), top.best_move().map(|_| top.lines[0].clone()));
         if self.moves.is_empty() {

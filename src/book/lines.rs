@@ -16,29 +16,6 @@ impl Choice {
 }
 
 impl Book {
-    /// Like [`Engine::search_with`], but the lines that the book knows come from the book. If it is
-    /// damaged there, that is logged and all lines are searched.
-    pub fn search_with(
-        &self,
-        engine: &mut Engine,
-        position: &Position,
-        limits: &Limits,
-        stop: &Stop,
-        mut observe: impl FnMut(&Report),
-    ) -> Report {
-        let choices = self.choices_or_none(position);
-        let lines: Vec<_> = choices.iter().map(|choice| self.line(position, choice)).collect();
-        let lengthened = |mut report: Report| {
-            for line in report.lines.iter_mut().filter(|line| line.from_book) {
-                *line =
-                    lines.iter().find(|it| it.moves[0] == line.moves[0]).unwrap_or(line).clone();
-            }
-            report
-        };
-        let watch = |report: &Report| observe(&lengthened(report.clone()));
-        lengthened(search_beside(&choices, engine, position, limits, stop, watch))
-    }
-
     /// One of a position's moves, and the book's best ones after it.
     pub(crate) fn line(&self, position: &Position, choice: &Choice) -> Line {
         let (mut line, mut reached) = (choice.line(), position.play(choice.played));
@@ -57,8 +34,23 @@ impl Book {
     }
 }
 
+/// Like [`Engine::search_with`], but the lines that a book knows come from it. If it is damaged
+/// there, that is logged and all lines are searched.
+pub fn search(
+    book: Option<&Book>,
+    engine: &mut Engine,
+    position: &Position,
+    limits: &Limits,
+    stop: &Stop,
+    observe: impl FnMut(&Report),
+) -> Report {
+    let choices = book.map_or(Vec::new(), |book| book.choices_or_none(position));
+    search_beside(book, &choices, engine, position, limits, stop, observe)
+}
+
 /// Takes the best lines from the book's `choices`, and searches for as many more as are wanted.
 pub(crate) fn search_beside(
+    book: Option<&Book>,
     choices: &[Choice],
     engine: &mut Engine,
     position: &Position,
@@ -70,10 +62,11 @@ pub(crate) fn search_beside(
     let allowed = if legal & limits.among == 0 { legal } else { legal & limits.among };
     let bit = |choice: &Choice| choice.played.square().map_or(0, |square| square.bit());
     let choices: Vec<_> = choices.iter().filter(|choice| bit(choice) & !allowed == 0).collect();
-    let Some(best) = choices.first() else {
+    let Some((book, best)) = book.zip(choices.first()) else {
         return engine.search_with(position, limits, stop, observe);
     };
-    let known: Vec<_> = choices.iter().take(limits.lines).map(|choice| choice.line()).collect();
+    let known: Vec<_> =
+        choices.iter().take(limits.lines).map(|choice| book.line(position, choice)).collect();
     let others = choices.iter().fold(allowed, |others, choice| others & !bit(choice));
     if known.len() == limits.lines || others == 0 {
         let report = Report { lines: known, ..best.report() };

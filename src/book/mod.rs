@@ -37,6 +37,7 @@ pub use graph::Fault;
 pub(crate) use graph::Graph;
 pub use growth::{Added, Progress};
 pub use lesson::Lessons;
+pub use lines::search;
 pub(crate) use lines::search_beside;
 pub use node::Choice;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 use indicatif::ProgressBar;
-use outflank::book::Book;
+use outflank::book::{self, Book};
 use outflank::{Batch, Engine, Limits, Position, Report, Stop};
 
 use super::Outcome;
@@ -162,8 +162,8 @@ impl Job<'_> {
             )
             .with("--empties", *empties)
             .with_flag("--every", *every);
-        let book = self.book.as_ref().map(|&(_, path)| path);
-        let mut delivery = job.open(self.task, layout.header(), terms, self.engine, book)?;
+        let (book, path) = self.book.as_ref().map(|(book, path)| (book, *path)).unzip();
+        let mut delivery = job.open(self.task, layout.header(), terms, self.engine, path)?;
         let items = job.items(&mut delivery, self.expander(), |found, problem| {
             let limits = limits(problem.position.empties());
             agreement::position(found, problem, layout, &limits, book.is_some())
@@ -181,10 +181,7 @@ impl Job<'_> {
                         show_progress(index, report, &bar);
                     }
                 };
-                let report = match &self.book {
-                    Some((book, _)) => book.search_with(engine, position, &limits, &stop, observe),
-                    None => engine.search_with(position, &limits, &stop, observe),
-                };
+                let report = book::search(book, engine, position, &limits, &stop, observe);
                 let rows = layout.rows(index, &problem, &report);
                 (problem, report, rows)
             };

@@ -167,7 +167,15 @@ impl Player {
         observe: impl FnMut(&Report),
     ) -> Report {
         let choices = self.book_moves(position);
-        book::search_beside(&choices, &mut self.engine, position, limits, stop, observe)
+        book::search_beside(
+            self.book.as_ref(),
+            &choices,
+            &mut self.engine,
+            position,
+            limits,
+            stop,
+            observe,
+        )
     }
 
     /// The limits for hints and analysis, which have no clock.

@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use super::judgement::deciding_move;
 use super::look::{Basis, Look, Turn};
 use super::{Judgement, Review, Reviewer};
+use crate::book;
 use crate::engine::Engine;
 use crate::rules::{Game, Move, Score};
 use crate::search::Stop;
@@ -139,10 +140,8 @@ impl Findings<'_> {
             let limits = self.reviewer.limits_for_all(position.empties(), judged.exact).among(rest);
             let look = self.closer(engine, at);
             engine.clear();
-            let report = match self.reviewer.book.filter(|_| judged.from_book) {
-                Some(book) => book.search_with(engine, position, &limits, self.stop, |_| {}),
-                None => engine.search_with(position, &limits, self.stop, |_| {}),
-            };
+            let book = self.reviewer.book.filter(|_| judged.from_book);
+            let report = book::search(book, engine, position, &limits, self.stop, |_| {});
             // The best move has had the closer look.
             let value = |score| look.corrected(score, judged.score).min(judged.best_score);
             known.extend(report.lines.iter().map(|line| (line.moves[0], value(line.score))));

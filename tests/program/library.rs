@@ -85,7 +85,14 @@ fn a_book_counts_a_game_once_and_keeps_to_the_moves_asked_for() {
     let position = "f5".parse::<Game>().unwrap().position();
     for played in position.legal_moves() {
         let limits = Limits::default().depth(2).lines(3).among([played]);
-        let report = book.search_with(&mut engine, &position, &limits, &Stop::new(), |_| {});
+        let report = outflank::book::search(
+            Some(&book),
+            &mut engine,
+            &position,
+            &limits,
+            &Stop::new(),
+            |_| {},
+        );
         assert_eq!((report.best_move(), report.lines.len()), (Some(played), 1));
     }
 }

@@ -59,10 +59,8 @@ pub(super) fn analyze(desk: &mut Desk, request: &Request) -> Result<Value> {
     };
     desk.with_book(|desk, book| {
         let (engine, stop) = (desk.player()?.engine(), &request.stop);
-        Ok(row(&match book.filter(|_| wants_book) {
-            Some(book) => book.search_with(engine, &position, &limits, stop, observe),
-            None => engine.search_with(&position, &limits, stop, observe),
-        }))
+        let book = book.filter(|_| wants_book);
+        Ok(row(&outflank::book::search(book, engine, &position, &limits, stop, observe)))
     })
 }
 
@@ -85,7 +83,11 @@ pub(super) fn endgame(desk: &mut Desk, request: &Request) -> Result<Value> {
     let Some(position) = practice::endgame(engine, empties, seed, &request.stop)? else {
         return Ok(json!({}));
     };
-    let score = number(engine.solve(&position).score());
+    let report = engine.search_with(&position, &Limits::default(), &request.stop, |_| {});
+    if !report.is_exact() {
+        return Ok(json!({}));
+    }
+    let score = number(report.score());
     Ok(json!({ "position": position.to_string(), "score": score, "seed": seed }))
 }
 
