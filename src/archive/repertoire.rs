@@ -58,8 +58,7 @@ struct Walk<'a, F> {
 
 impl<'a> Selection<'a> {
     /// The same selection, without the games in which its player did not have `color`.
-    #[must_use]
-    pub fn with_color(&self, color: Color) -> Self {
+    fn with_color(&self, color: Color) -> Self {
         let own = |entry: &super::Entry| Some(entry.players[color as usize]) == self.player;
         let games = self.entries().filter(|(_, entry)| own(entry)).map(|(index, _)| index as u32);
         Self { games: games.collect(), ..*self }

@@ -79,11 +79,10 @@ impl Offers {
         locked(&self.seats[split.owner].splits.0).push(Arc::clone(split));
         // An idler counts itself before it takes that lock, so one of us sees the other.
         if self.has_idlers() {
-            let mut idlers = locked(&self.idlers.0);
-            let free = idlers.extract_if(.., |(_, within)| split.is_below(within.as_deref()));
-            let chosen: Vec<_> = free.take(wanted).collect();
-            self.idle.0.store(idlers.len(), Release);
-            drop(idlers);
+            let chosen: Vec<_> = self.change_idlers(|idlers| {
+                let free = idlers.extract_if(.., |(_, within)| split.is_below(within.as_deref()));
+                free.take(wanted).collect()
+            });
             chosen.into_iter().for_each(|(id, _)| self.ring(id));
         }
     }
@@ -92,10 +91,11 @@ impl Offers {
         locked(&self.seats[owner].splits.0).pop();
     }
 
-    fn change_idlers(&self, change: impl FnOnce(&mut Vec<Idler>)) {
+    fn change_idlers<T>(&self, change: impl FnOnce(&mut Vec<Idler>) -> T) -> T {
         let mut idlers = locked(&self.idlers.0);
-        change(&mut idlers);
+        let result = change(&mut idlers);
         self.idle.0.store(idlers.len(), Release);
+        result
     }
 
     /// The deepest split with moves left, below `within` if that is given. If there is none, it

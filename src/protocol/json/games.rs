@@ -5,12 +5,12 @@ use std::io::Cursor;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use outflank::record::{Format, ReadOptions, Reader, Record, Results, Verdict, Writer};
-use outflank::{Color, Error, LEVELS, Move, practice, rating};
+use outflank::{Color, Error, LEVELS, practice, rating};
 use serde_json::{Value, json};
 
 use super::Desk;
 use super::request::Request;
-use crate::analysis::{joined, results};
+use crate::analysis::{joined, names, results};
 use crate::error::{At, Result, bail};
 
 /// The most that one answer holds: of games, and of the bytes that they come to.
@@ -113,7 +113,7 @@ pub(super) fn position(desk: &mut Desk, request: &Request) -> Result<Value> {
 pub(super) fn opening(_: &mut Desk, request: &Request) -> Result<Value> {
     let mut rng = request.get("seed")?.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
     let game = rng.choice(rating::openings()).unwrap_or_default();
-    Ok(json!({ "moves": game.moves().iter().map(Move::to_string).collect::<Value>() }))
+    Ok(json!({ "moves": names(game.moves()) }))
 }
 
 pub(super) fn tally(_: &mut Desk, request: &Request) -> Result<Value> {
