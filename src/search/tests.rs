@@ -58,6 +58,21 @@ fn check_proof(searcher: &mut Searcher, board: Board, discs: i32) {
     check_line(board, &report.lines[0]);
 }
 
+/// Asks with a window near the value, as Cassio does. Its ends may be odd, even or fractions.
+fn check_window(searcher: &mut Searcher, board: Board, discs: i32, rng: &mut Rng) {
+    let lower = Score::from_discs(discs) + Score(rng.i32(-16..8) * Score::DISC / 2);
+    let upper = lower + Score(rng.i32(1..12) * Score::DISC / 2);
+    let limits = Limits::default().window(lower, upper);
+    let (report, value) = (searcher.run(board, &limits), Score::from_discs(discs));
+    let (Line { score, bound, .. }, (lower, upper)) = (report.lines[0].clone(), limits.window);
+    let is_right = match bound {
+        Bound::Equal => score == value,
+        Bound::AtLeast => upper <= score && score <= value,
+        Bound::AtMost => value <= score && score <= lower,
+    };
+    assert!(report.is_proven() && is_right, "{board:?}, {lower} to {upper}: {bound:?} {score}");
+}
+
 /// Leaves guesses and unfinished work in the tables.
 fn muddy(searcher: &mut Searcher, board: Board, rng: &mut Rng) {
     let limits = match rng.u32(..4) {
@@ -99,6 +114,9 @@ fn proofs_agree_with_plain_alpha_beta() {
             Symmetry::all().filter(|_| number % 10 == 0).chain([Symmetry::numbered(rng.u8(..))])
         {
             muddy(searcher, symmetry.board(board), &mut rng);
+            if rng.bool() {
+                check_window(searcher, symmetry.board(board), discs, &mut rng);
+            }
             check_proof(searcher, symmetry.board(board), discs);
         }
     }

@@ -277,3 +277,22 @@ fn cassios_quit_stops_a_search() {
         .send(&format!("ENGINE-PROTOCOL endgame-search {start} -64 64 100\nENGINE-PROTOCOL quit"));
     assert!(client.until("bye bye.")[0].contains("@0%"));
 }
+
+#[test]
+fn cassios_bounds_hold_the_value_and_settle_the_window() {
+    let (mut client, mut rng) = (Folder::new().talk("cassio --threads 2"), Rng::with_seed(1));
+    let mut engine = outflank::Engine::new(&outflank::Options::default().threads(1)).unwrap();
+    for _ in 0..150 {
+        let position = random_game(rng.u32(1..15), &mut rng).position();
+        let value = engine.solve(&position).score().discs();
+        let alpha = (value + f64::from(rng.i32(-8..4))).clamp(-64.0, 63.0);
+        let beta = (alpha + f64::from(rng.i32(1..7))).min(64.0);
+        let board = position.to_string().replace(' ', "");
+        client.send(&format!("ENGINE-PROTOCOL endgame-search {board} {alpha} {beta} 100"));
+        let result = client.until("ready.").remove(0);
+        let (lower, upper) = result.split(", ").nth(4).unwrap().split_once(" <= v <= ").unwrap();
+        let [lower, upper] = [lower, upper].map(|bound| bound[1..].parse::<f64>().unwrap());
+        assert!(result.contains("@100%") && (lower..=upper).contains(&value), "{value}: {result}");
+        assert!(lower == upper || lower >= beta || upper <= alpha, "{alpha} to {beta}: {result}");
+    }
+}
