@@ -40,6 +40,9 @@ struct Files {
 
 #[derive(Args)]
 struct ShapeArgs {
+    /// Start from random numbers instead of the weights
+    #[arg(long)]
+    fresh: bool,
     /// Start afresh with rows of N lanes, a multiple of 32
     #[arg(long, value_name = "N")]
     width: Option<u32>,
@@ -49,8 +52,8 @@ struct ShapeArgs {
 }
 
 impl ShapeArgs {
-    fn start(&self, fresh: bool) -> Result<Start> {
-        if !fresh && self.width.is_none() && self.sets.is_none() {
+    fn start(&self) -> Result<Start> {
+        if !self.fresh && self.width.is_none() && self.sets.is_none() {
             return Ok(Start::Weights);
         }
         let default = Dimensions::default();
@@ -63,26 +66,47 @@ impl ShapeArgs {
 #[derive(Args)]
 struct ScheduleArgs {
     /// Passes over the data
-    #[arg(long, default_value_t = Schedule::default().epochs, value_name = "N", value_parser = super::options::between(0.0, 1e4))]
-    epochs: f64,
+    #[arg(long, value_name = "N", value_parser = super::options::between(0.0, 1e4))]
+    epochs: Option<f64>,
     /// The highest learning rate
-    #[arg(long, default_value_t = Schedule::default().rate, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
-    rate: f64,
+    #[arg(long, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
+    rate: Option<f64>,
     /// The pull of weights towards zero, against overfitting
-    #[arg(long, default_value_t = Schedule::default().decay, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
-    decay: f64,
+    #[arg(long, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
+    decay: Option<f64>,
     /// How much a label leans on later scores of its game, from 0 to 1
-    #[arg(long, default_value_t = Schedule::default().lambda, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
-    lambda: f64,
+    #[arg(long, value_name = "X", value_parser = super::options::between(0.0, 1.0))]
+    lambda: Option<f64>,
 }
 
 impl ScheduleArgs {
-    fn schedule(&self) -> Schedule {
-        let mut schedule = Schedule::default();
-        (schedule.epochs, schedule.rate) = (self.epochs, self.rate);
-        (schedule.decay, schedule.lambda) = (self.decay, self.lambda);
-        schedule
+    fn or(&self, mut usual: Schedule) -> Schedule {
+        usual.epochs = self.epochs.unwrap_or(usual.epochs);
+        usual.rate = self.rate.unwrap_or(usual.rate);
+        usual.decay = self.decay.unwrap_or(usual.decay);
+        usual.lambda = self.lambda.unwrap_or(usual.lambda);
+        usual
     }
+}
+
+fn as_options(Schedule { epochs, rate, decay, lambda, .. }: Schedule) -> String {
+    format!("--epochs {epochs} --rate {rate} --decay {decay} --lambda {lambda}")
+}
+
+fn fit_help() -> String {
+    let defaults = as_options(Schedule::default());
+    format!(
+        "Defaults: {defaults}\n\nExample:\n  outflank train fit *.games --epochs 6 --out 2.model"
+    )
+}
+
+fn run_help() -> String {
+    let [usual, afresh] = [Plan::default(), Plan::afresh(Dimensions::default())]
+        .map(|plan| format!("--window {} {}", plan.window, as_options(plan.schedule)));
+    format!(
+        "Defaults: {usual}\nWhen starting afresh: {afresh}\n\nExample:\n  outflank train run \
+         ~/outflank-training\n\nThe strongest weights so far are best.weights in that folder."
+    )
 }
 
 #[derive(Args)]
@@ -102,8 +126,8 @@ struct RunArgs {
     #[arg(long, default_value_t = Plan::default().play.exact, value_name = "N", value_parser = super::options::depth())]
     exact: u32,
     /// Fit the games of the last N generations
-    #[arg(long, default_value_t = Plan::default().window, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    window: u64,
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    window: Option<u64>,
     #[command(flatten)]
     shape: ShapeArgs,
     #[command(flatten)]
@@ -128,9 +152,7 @@ struct RunArgs {
 #[derive(Subcommand)]
 enum Step {
     /// Play, fit, calibrate and match, generation after generation, keeping what wins
-    #[command(
-        after_help = "Example:\n  outflank train run ~/outflank-training\n\nThe strongest weights so far are best.weights in that folder."
-    )]
+    #[command(after_help = run_help())]
     Run(RunArgs),
     /// Write weights that know nothing, to start from
     #[command(after_help = "Example:\n  outflank train init --out 0.weights")]
@@ -174,13 +196,10 @@ enum Step {
         exact: u32,
     },
     /// Fit the network to games, starting from the weights
-    #[command(after_help = "Example:\n  outflank train fit *.games --epochs 6 --out 2.model")]
+    #[command(after_help = fit_help())]
     Fit {
         #[command(flatten)]
         files: Files,
-        /// Start from random numbers instead of the weights
-        #[arg(long)]
-        fresh: bool,
         #[command(flatten)]
         shape: ShapeArgs,
         #[command(flatten)]
@@ -288,8 +307,8 @@ pub(super) fn run(args: TrainArgs) -> Result<()> {
         Step::Label { files, games, depth, exact } => {
             trainer.label(&files.data, games.unwrap_or(usize::MAX), depth, exact, &files.out)
         }
-        Step::Fit { files, fresh, shape, schedule } => {
-            trainer.fit(&files.data, shape.start(fresh)?, schedule.schedule(), &files.out)
+        Step::Fit { files, shape, schedule } => {
+            trainer.fit(&files.data, shape.start()?, schedule.or(Schedule::default()), &files.out)
         }
         Step::Quantise { model, out } => trainer.quantise(&model, &out),
         Step::Probcut { files, positions, depth, exact } => {
@@ -316,11 +335,14 @@ pub(super) fn run(args: TrainArgs) -> Result<()> {
 }
 
 fn run_generations(trainer: &Trainer, args: &RunArgs, bar: &ProgressBar) -> Result<()> {
-    let mut plan = Plan::default();
+    let mut plan = match args.shape.start()? {
+        Start::Fresh(dimensions) => Plan::afresh(dimensions),
+        _ => Plan::default(),
+    };
     plan.generations = args.generations.unwrap_or(plan.generations);
-    (plan.games, plan.play, plan.window) =
-        (args.games, Play::new(args.depth, args.exact), args.window);
-    (plan.start, plan.schedule) = (args.shape.start(false)?, args.schedule.schedule());
+    (plan.games, plan.play) = (args.games, Play::new(args.depth, args.exact));
+    plan.window = args.window.unwrap_or(plan.window);
+    plan.schedule = args.schedule.or(plan.schedule);
     (plan.positions, plan.paths) = (args.positions, args.paths);
     (plan.match_games, plan.match_nodes) = (args.match_games, args.match_nodes);
     if let Some(helper) = args.helper {

@@ -3,7 +3,7 @@
 //! | File | Holds |
 //! |---|---|
 //! | `history` | The result of each finished generation. It alone says where the run stands |
-//! | `N.weights` | The network of generation N. Each fit goes on from the last, kept or not |
+//! | `N.weights` | The network of generation N. A fit goes on from the last, kept or not, unless it starts afresh |
 //! | `best.weights` | A copy of the last that won its match. They play the games |
 //! | `N.games`, `N-H.games` | Games for generation N, and those that helper H added |
 
@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::dataset::Dataset;
 use super::games::GAMES_PER_BLOCK;
 use super::journal::{self, Journal};
-use super::{Play, Schedule, Start, Trainer};
+use super::{Dimensions, Play, Schedule, Start, Trainer};
 use crate::batch::Shard;
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluation, Weights};
@@ -44,7 +44,7 @@ pub struct Plan {
     pub play: Play,
     /// How many generations' games are fitted.
     pub window: u64,
-    /// A fresh network is started only if the last has other dimensions.
+    /// What each fit starts from: the last generation's network, or nothing.
     pub start: Start,
     /// How the games are fitted.
     pub schedule: Schedule,
@@ -64,14 +64,24 @@ impl Default for Plan {
             generations: u64::MAX,
             games: 1_000_000,
             play: Play::new(4, 12),
-            window: 6,
+            window: 3,
             start: Start::Weights,
-            schedule: Schedule::default(),
-            positions: 1000,
+            // A network that has learnt much loses more by long steps than new games teach it.
+            schedule: Schedule { epochs: 1.5, rate: 0.003, decay: 0.02, ..Schedule::default() },
+            positions: 4000,
             paths: 400_000,
             match_games: 2000,
             match_nodes: 10_000,
         }
+    }
+}
+
+impl Plan {
+    /// Fits a new network in each generation, to the games of all. It needs millions of them to
+    /// catch up with the built-in weights, but is not held back by what those have learnt.
+    pub fn afresh(dimensions: Dimensions) -> Self {
+        let schedule = Schedule { epochs: 8.0, ..Schedule::default() };
+        Self { start: Start::Fresh(dimensions), window: 1000, schedule, ..Self::default() }
     }
 }
 
@@ -232,13 +242,10 @@ impl Trainer<'_> {
         mut spare: Self,
         games: &Path,
     ) -> Result<()> {
-        let (start, sets) = match (plan.start, &self.setup.weights.evaluation) {
-            (Start::Fresh(wanted), Evaluation::Current(last)) if wanted == last.dimensions => {
-                (Start::Weights, wanted.sets())
-            }
-            (Start::Fresh(wanted), _) => (plan.start, wanted.sets()),
-            (_, Evaluation::Current(last)) => (plan.start, last.dimensions.sets()),
-            _ => (plan.start, usize::MAX),
+        let sets = match (plan.start, &self.setup.weights.evaluation) {
+            (Start::Fresh(wanted), _) => wanted.sets(),
+            (_, Evaluation::Current(last)) => last.dimensions.sets(),
+            _ => Dimensions::DEFAULT.sets(),
         };
         (spare.setup.threads, spare.observe) = (self.setup.threads.saturating_sub(sets), &|_| {});
         let fitted = Stop::new();
@@ -249,7 +256,7 @@ impl Trainer<'_> {
         };
         platform::scope(|scope| {
             let playing = platform::spawn(scope, play)?;
-            let outcome = self.fit(data, start, plan.schedule, model);
+            let outcome = self.fit(data, plan.start, plan.schedule, model);
             fitted.stop();
             outcome.and(playing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
