@@ -85,7 +85,9 @@ impl Clock {
         // Once the game is solved the moves are nearly free, so only those before it get a share.
         let solved_at = f64::from(tuning.solve_empties) / 10.0
             + EMPTIES_PER_E_FOLD * (pace.speed() * usable / 4.0).max(1e-4).ln();
-        let costly_moves = (((f64::from(empties) - solved_at) / 2.0).max(0.0) + 1.8).min(own_moves);
+        let costly_moves = (((f64::from(empties) - solved_at) / 2.0).max(0.0)
+            + f64::from(tuning.solve_shares) / 10.0)
+            .min(own_moves);
         // The first moves decide less than the middle of the game.
         let importance = if empties > 44 && self.moves_to_go.is_none() {
             tuning.opening_share
@@ -96,7 +98,7 @@ impl Clock {
             + self.increment.as_secs_f64().min(1e9);
 
         let most = if own_moves == 1.0 { usable } else { 0.7 * usable };
-        let hard = (2.5 * share).min(most);
+        let hard = (f64::from(tuning.hard_share) / 64.0 * share).min(most);
         let soft = if self.moves_to_go == Some(1) {
             hard
         } else {

@@ -1,5 +1,6 @@
 //! Which squares have done well lately near the leaves, where rating every move costs too much.
 
+use super::Tuning;
 use crate::rules::{Board, Score, Square, Squares};
 
 /// A lead beyond this tells no more about the square.
@@ -21,8 +22,8 @@ impl History {
     }
 
     #[inline(always)]
-    pub(super) fn note(&mut self, board: Board, square: Square, lead: Score) {
+    pub(super) fn note(&mut self, board: Board, square: Square, lead: Score, tuning: &Tuning) {
         let mean = &mut self.0[board.empties() as usize % 2][usize::from(square.index())];
-        *mean += (lead.clamp(-LARGEST_LEAD, LARGEST_LEAD).0 - *mean) >> 2;
+        *mean += (lead.clamp(-LARGEST_LEAD, LARGEST_LEAD).0 - *mean) * tuning.history_rate / 64;
     }
 }

@@ -95,7 +95,12 @@ impl<K: Kernel> Worker<'_, K> {
                     board.after(square, flips),
                     &features.after(self.kernel, square, flips),
                 );
-                self.local.memory.history.note(board, square, score - node.alpha);
+                self.local.memory.history.note(
+                    board,
+                    square,
+                    score - node.alpha,
+                    &self.shared.tuning,
+                );
                 best = best.max(score);
                 if best >= node.beta {
                     break;

@@ -46,9 +46,6 @@ const PROBE_WINDOW: Score = Score::of(12);
 /// Up to this many empties, moves that allow too many replies are not even estimated.
 const THINNED_UP_TO: u32 = 17;
 
-/// Up to this depth, evaluating every move can cost more than the search below.
-const EAGER_UP_TO: u32 = 3;
-
 /// How much work goes into rating moves for a proof.
 #[derive(Clone, Copy)]
 pub(super) struct RatingEffort {
@@ -107,8 +104,10 @@ impl<K: Kernel> Worker<'_, K> {
         features: &Features,
         candidates: &[Candidate],
     ) -> Option<usize> {
-        let wanted = node.beta + Score(self.tuning().eager_lead);
-        if node.kind != Kind::Scout || node.reaches_end() || node.depth > EAGER_UP_TO {
+        let tuning = self.tuning();
+        let wanted = node.beta + Score(tuning.eager_lead);
+        if node.kind != Kind::Scout || node.reaches_end() || node.depth > tuning.eager_depth as u32
+        {
             return None;
         }
         let all: u64 = candidates.iter().map(|candidate| candidate.square.bit()).sum();
@@ -118,7 +117,7 @@ impl<K: Kernel> Worker<'_, K> {
             moves ^= square.bit();
             let at = (all & (square.bit() - 1)).count_ones() as usize;
             let score = self.estimate(node, features, &candidates[at], 0).ok()?;
-            self.local.memory.history.note(node.board, square, score - node.alpha);
+            self.local.memory.history.note(node.board, square, score - node.alpha, tuning);
             if score >= wanted {
                 return Some(at);
             }

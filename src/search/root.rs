@@ -122,12 +122,13 @@ impl<K: Kernel> Deepening<'_, '_, K> {
     fn is_time_to_move(&self, moves: u64, steady_passes: u32) -> bool {
         let Some(soft_limit) = self.soft_limit else { return false };
         // A move that has just changed needs confirming, and one that never does needs less.
+        let tuning = self.worker.tuning();
         let patience = match steady_passes {
-            0 => 1.4,
-            1..6 => 1.1,
-            _ => 0.85,
+            0 => tuning.unsettled_patience,
+            1..6 => tuning.settling_patience,
+            _ => tuning.settled_patience,
         };
-        moves.count_ones() == 1 || self.started.elapsed() >= soft_limit.mul_f64(patience)
+        moves.count_ones() == 1 || self.started.elapsed() >= soft_limit * patience as u32 / 64
     }
 
     fn publish(&mut self, pending: Option<(u8, Score, Score)>) {

@@ -81,8 +81,12 @@ tuning! {
     reply_cost: 70 in 0..=160,
     /// Moves are ordered by a search of one ply from this depth
     estimate_from: 11 in 5..=16,
-    /// A shallow node tries a move that beats the bound by this much at once, in 128ths of a disc
+    /// Up to this depth, a move that looks good enough is tried before the others are evaluated
+    eager_depth: 3 in 0..=6,
+    /// For that it must beat the bound by this much, in 128ths of a disc
     eager_lead: 236 in 0..=1024,
+    /// The weight of a square's latest score in its history, in 64ths
+    history_rate: 16 in 0..=64,
     /// Half the first window round the previous score, in 128ths of a disc
     aspiration: 143 in 32..=512,
     /// On a budget, midgame passes stop this many moves short of the end
@@ -97,6 +101,16 @@ tuning! {
     middle_share: 70 in 32..=128,
     /// No pass starts after this much of a move's share, in 64ths
     soft_share: 42 in 16..=96,
+    /// That limit if the best move has just changed, in 64ths
+    unsettled_patience: 90 in 48..=200,
+    /// If it has stood for up to five passes, in 64ths
+    settling_patience: 70 in 32..=128,
+    /// And if for longer, in 64ths
+    settled_patience: 54 in 16..=96,
+    /// A search is cut off after this much of a move's share, in 64ths
+    hard_share: 160 in 64..=320,
+    /// The share that is kept for solving the game, in tenths of a move's
+    solve_shares: 18 in 10..=50,
 }
 
 impl Default for Tuning {
