@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::batch;
 use crate::error::{At, Result, bail};
+use crate::eval::Weights;
 use crate::files::{self, Fields, Format};
 use crate::search::{Searcher, Setup};
 
@@ -26,6 +27,22 @@ pub(crate) fn blocks<'a>(format: &Format, bytes: &'a [u8]) -> Result<Vec<&'a [u8
     Ok(blocks)
 }
 
+/// How a job names the weights that it works with.
+pub(super) fn name_of_weights(checksum: u32) -> String {
+    format!("weights {checksum:08x}")
+}
+
+/// Whether the `stored` job is this one, but for the weights that were built in then and now.
+fn was_begun_by_first_release(stored: &[u8], job: &str) -> Result<bool> {
+    const ITS_WEIGHTS: u32 = 0x95d3_d662;
+    let [then, now] = [ITS_WEIGHTS, Weights::shared(None)?.checksum()].map(name_of_weights);
+    let was = job.replace(&now, &then).as_bytes() == stored;
+    if was {
+        log::warn!("release 0.1.0 began this job; it goes on with the weights of this release");
+    }
+    Ok(was)
+}
+
 pub(crate) struct Journal {
     file: File,
     /// Blocks of results written so far.
@@ -44,7 +61,7 @@ impl Journal {
                 return Ok(0);
             }
             let blocks = blocks(format, &bytes)?;
-            if blocks[0] != job.as_bytes() {
+            if blocks[0] != job.as_bytes() && !was_begun_by_first_release(blocks[0], job)? {
                 bail!(
                     "it was made with other settings ({}); name a new file",
                     blocks[0].escape_ascii()

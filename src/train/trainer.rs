@@ -85,7 +85,7 @@ impl Trainer<'_> {
 
     /// Names a job in its journal, so that another job cannot be mistaken for it.
     pub(super) fn origin(&self) -> String {
-        format!("seed {}, weights {:08x}", self.seed, self.setup.weights.checksum())
+        format!("seed {}, {}", self.seed, journal::name_of_weights(self.setup.weights.checksum()))
     }
 
     pub(super) fn weights_file(&self, out: &Path) -> Destination<'static> {
@@ -197,18 +197,32 @@ impl Trainer<'_> {
 
     fn unfinished_model(&self, job: u32, out: &Path) -> Result<Option<Model>> {
         let header = if out.is_file() { files::head(out, 12) } else { Vec::new() };
-        let cause = if header == version1::FORMAT.header() {
-            "it holds a network of version 1, which `quantise` takes but no fit carries on"
-        } else if header == model::FORMAT.header() {
-            match Model::load(out)? {
-                saved if saved.job == job => return Ok(Some(saved)),
-                _ => "it was fitted to other data or with other settings",
+        if header == version1::FORMAT.header() && !self.force {
+            let kept = files::with_suffix(out, ".version1");
+            if kept.exists() {
+                bail!(
+                    "{}: it is of version 1, and {} is taken; move one",
+                    out.display(),
+                    kept.display()
+                );
             }
-        } else {
-            return Ok(None);
-        };
-        if !self.force {
-            bail!("{}: {cause}; name a new file, or start again with --force", out.display());
+            std::fs::rename(out, &kept).at(out.display())?;
+            log::warn!(
+                "no fit goes on from a model of version 1, so it is kept as {}",
+                kept.display()
+            );
+        } else if header == model::FORMAT.header() {
+            let saved = Model::load(out)?;
+            if saved.job == job {
+                return Ok(Some(saved));
+            }
+            if !self.force {
+                bail!(
+                    "{}: it was fitted to other data or with other settings; name a new file, or \
+                     start again with --force",
+                    out.display()
+                );
+            }
         }
         Ok(None)
     }

@@ -43,6 +43,17 @@ fn version_1_training_data_opens() {
 }
 
 #[test]
+fn self_play_that_the_first_release_began_is_finished() {
+    let folder = with_stored("v1-unfinished.games");
+    let job = "train selfplay --games 100 --exact 4 --out v1-unfinished.games";
+    let begun = folder.bytes("v1-unfinished.games");
+    folder.run(&format!("{job} --depth 2")).fails_with("other settings");
+    assert!(folder.run(&format!("{job} --depth 1")).ok().err.contains("release 0.1.0 began"));
+    let finished = folder.bytes("v1-unfinished.games");
+    assert!(finished.starts_with(&begun) && finished.len() > begun.len() * 3 / 2);
+}
+
+#[test]
 fn a_version_1_terminal_game_resumes() {
     assert!(
         with_stored("v1-play.ggf")
@@ -110,11 +121,12 @@ fn version_1_weights_evaluate_as_they_did() {
 }
 
 #[test]
-fn a_version_1_model_evaluates_as_it_did() {
-    let folder = Folder::new();
+fn a_version_1_model_evaluates_as_it_did_and_is_kept_when_its_fit_starts_again() {
+    let folder = with_stored("v1.games");
     let numbers =
         words(34 * V1_ROWS + 97_440, 17, |number| ((number as f32 - 7.5) / 64.0).to_le_bytes());
     folder.write("v1.model", version_1(b"OFMODEL\0", &[[vec![0; 12], numbers].concat()]));
-    folder.run("train quantise v1.model --out made.weights").ok();
+    folder.run("train fit v1.games --epochs 0.1 --width 32 --sets 1 --out v1.model").ok();
+    folder.run("train quantise v1.model.version1 --out made.weights").ok();
     assert_eq!(move_scores(&folder, "made.weights"), "-0.35 -1.23 -2 -2.45 -2.69 ");
 }
