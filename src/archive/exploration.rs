@@ -9,7 +9,7 @@ use crate::engine::Engine;
 use crate::player::Effort;
 use crate::record::{Record, Results};
 use crate::rules::{Move, Position, Score, Symmetry};
-use crate::search::{Limits, Line, Stop};
+use crate::search::{Line, Stop};
 
 /// The depth at which moves are valued, unless another effort is asked for.
 pub const DEFAULT_DEPTH: u32 = 8;
