@@ -4,6 +4,14 @@ use std::sync::LazyLock;
 
 use crate::cpu::{Kernel, Scalar, column, spread_column};
 
+/// How far stability is traced inwards.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Spread {
+    /// It finds most, and takes no branch.
+    TwoSteps,
+    Whole,
+}
+
 /// The stable discs of one side on an edge, by that side's and the other side's discs there.
 pub(crate) struct Edges(Vec<[u8; 256]>);
 
@@ -39,17 +47,26 @@ impl Edges {
 
     /// The stable discs among `own`.
     #[inline(always)]
-    pub(crate) fn stable_discs(&self, kernel: impl Kernel, own: u64, other: u64) -> u64 {
+    pub(crate) fn stable_discs(
+        &self,
+        kernel: impl Kernel,
+        own: u64,
+        other: u64,
+        spread: Spread,
+    ) -> u64 {
         const INTERIOR: u64 = 0x007e_7e7e_7e7e_7e00;
         let [row, file, rising, falling] = kernel.full_lines(own | other);
-        let mut stable = self.stable(own, other) | (own & row & file & rising & falling);
-        loop {
+        let grow = |stable: u64| {
             // A line cannot flip a disc if it is full, or if a stable friend is next in it.
             let safe = |full: u64, step: u32| full | stable << step | stable >> step;
             let held = safe(row, 1) & safe(file, 8) & safe(rising, 7) & safe(falling, 9);
-            let grown = stable | (held & own & INTERIOR);
-            if grown == stable {
-                return stable;
+            stable | (held & own & INTERIOR)
+        };
+        let mut stable = grow(self.stable(own, other) | (own & row & file & rising & falling));
+        loop {
+            let grown = grow(stable);
+            if spread == Spread::TwoSteps || grown == stable {
+                return grown;
             }
             stable = grown;
         }
@@ -67,7 +84,10 @@ mod tests {
         let mut found = 0;
         for _ in 0..3000 {
             let mut board = Board::START.random_walk(rng.u32(2..25), &mut rng);
-            let mut stable = [EDGES.stable_discs(Scalar, board.mover, board.opponent), 0];
+            let [some, all] = [Spread::TwoSteps, Spread::Whole]
+                .map(|spread| EDGES.stable_discs(Scalar, board.mover, board.opponent, spread));
+            assert_eq!(some & !all, 0);
+            let mut stable = [all, 0];
             found += stable[0].count_ones();
             while let Some(played) = rng.choice(board.legal_moves().collect::<Vec<_>>()) {
                 board = board.play_unchecked(played);

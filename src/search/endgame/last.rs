@@ -3,6 +3,7 @@
 use super::tiers::{prefer, reply};
 use super::{NO_SCORE, Solver, lone_squares, odd_quadrants, quadrant};
 use crate::cpu::{Kernel, NEIGHBOURS, enter};
+use crate::rules::stability::Spread;
 use crate::rules::{Board, Discs, Square};
 
 impl<K: Kernel> Solver<'_, K> {
@@ -30,7 +31,7 @@ impl<K: Kernel> Solver<'_, K> {
 
     pub(super) fn solve_4(&mut self, board: Board, alpha: Discs, odd: u64) -> Discs {
         enter!(self.kernel, {
-            if let Some(score) = self.stability_cutoff(board, alpha) {
+            if let Some(score) = self.stability_cutoff(board, alpha, Spread::TwoSteps) {
                 return score;
             }
             // Squares of one region end up side by side, so that a move there is answered first.

@@ -3,6 +3,7 @@
 use super::{NO_SCORE, Solver, lone_squares, odd_quadrants, quadrant};
 use crate::cpu::{Kernel, enter};
 use crate::eval::ordering::{NETWORK_FROM, SORTED_FROM};
+use crate::rules::stability::Spread;
 use crate::rules::{Board, CORNERS, Discs, Score, Square};
 
 /// After a move that leads by this much, all replies are likely to fail, in whatever order.
@@ -31,14 +32,19 @@ impl<K: Kernel> Solver<'_, K> {
 
     /// An upper bound of at most `alpha`, if the opponent's stable discs give one.
     #[inline(always)]
-    pub(in crate::search) fn stability_cutoff(&self, board: Board, alpha: Discs) -> Option<Discs> {
+    pub(in crate::search) fn stability_cutoff(
+        &self,
+        board: Board,
+        alpha: Discs,
+        spread: Spread,
+    ) -> Option<Discs> {
         // Hardly ever are all discs stable: the more empties, the more are needed to spare.
         let spare = (3 * board.empties() as i32 + 10) / 4;
         let hope = Discs(64 - 2 * (board.opponent.count_ones() as i32 - spare));
         if hope > alpha && alpha < Discs::WIPE_OUT {
             return None;
         }
-        let stable = self.edges.stable_discs(self.kernel, board.opponent, board.mover);
+        let stable = self.edges.stable_discs(self.kernel, board.opponent, board.mover, spread);
         let most = Discs(64 - 2 * stable.count_ones() as i32);
         (most <= alpha).then_some(most)
     }
@@ -91,7 +97,7 @@ impl<K: Kernel> Solver<'_, K> {
                     }
                 };
             }
-            if let Some(score) = self.stability_cutoff(board, alpha) {
+            if let Some(score) = self.stability_cutoff(board, alpha, Spread::TwoSteps) {
                 return score;
             }
             let lone = lone_squares(board);
