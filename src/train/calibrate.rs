@@ -89,23 +89,28 @@ fn terms(empties: u32, deep: u32, shallow: u32) -> [f64; TERMS] {
     [1.0, stage, stage * stage, seen, unseen, unseen * stage, f64::from((deep - shallow) % 2)]
 }
 
-/// Between these empties at a search's leaves, its correction for their parity falls to nothing.
-const PARITY_FADES: [u32; 2] = [18, 42];
+/// Between these empties at a search's leaves, its optimism runs straight.
+const KNOTS: [f64; 7] = [0.0, 9.0, 15.0, 21.0, 29.0, 39.0, 52.0];
+const OPTIMISM_TERMS: usize = 2 * KNOTS.len();
 
 /// A search's optimism is linear in these. A solve has none. Apart from those that fade with depth,
 /// they change sign with each move along a line, so that corrected scores still agree.
-fn optimism_terms(empties: u32, depth: u32) -> [f64; 6] {
-    if depth >= empties {
-        return [0.0; 6];
+///
+/// Proofs tie down the first knots, and the gaps between depths tie each knot to the next.
+fn optimism_terms(empties: u32, depth: u32) -> [f64; OPTIMISM_TERMS] {
+    let mut terms = [[0.0; 2]; KNOTS.len()];
+    if depth < empties {
+        // A search favours its last mover, and shallow games misjudge the game's own last move.
+        let [last, side] = [depth, empties].map(|count| 2.0 * f64::from(count % 2) - 1.0);
+        let unseen = f64::from(empties - depth);
+        let above = KNOTS.partition_point(|&knot| knot <= unseen).min(KNOTS.len() - 1);
+        let along = ((unseen - KNOTS[above - 1]) / (KNOTS[above] - KNOTS[above - 1])).min(1.0);
+        terms[above - 1] = [last, side].map(|sign| sign * (1.0 - along));
+        terms[above] = [last, side].map(|sign| sign * along);
+        // The first knot has no optimism, so its place is free.
+        terms[0] = [last, 1.0].map(|sign| sign / f64::from(depth + 1).powi(2));
     }
-    // A search favours its last mover, and shallow games misjudge the game's own last move.
-    let [last, side] = [depth, empties].map(|count| 2.0 * f64::from(count % 2) - 1.0);
-    let (unseen, short) = (f64::from(empties - depth) / 30.0, 1.0 / f64::from(depth + 1).powi(2));
-    // Only proofs show that misjudgement, and none reaches the opening. So it fades there.
-    let [measured, opening] = PARITY_FADES.map(|empties| f64::from(empties) / 30.0);
-    let (seen, fade) =
-        (unseen.min(measured), ((opening - unseen) / (opening - measured)).clamp(0.0, 1.0));
-    [last, last * unseen, last * short, side * fade * seen, side * fade * seen * seen, short]
+    bytemuck::cast(terms)
 }
 
 /// Weighted least squares, by Gauss-Jordan elimination with a little ridge.
@@ -163,7 +168,7 @@ pub(crate) fn fit(measurements: &[Vec<u8>]) -> Box<Errors> {
     };
     let optimism = regress(cells[1].iter().map(|(&[empties, deep, shallow], &(count, sum, _))| {
         let [deep, shallow] = [deep, shallow].map(|depth| optimism_terms(empties, depth));
-        (std::array::from_fn::<_, 6, _>(|at| deep[at] - shallow[at]), sum / count, count)
+        (std::array::from_fn::<_, OPTIMISM_TERMS, _>(|at| deep[at] - shallow[at]), sum / count, count)
     }));
     let mut errors = Errors::unfitted();
     for empties in 2..=64 {
