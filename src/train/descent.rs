@@ -24,8 +24,8 @@ const FRACTION_BITS: i32 = 5;
 
 /// A row that is used once in this many positions loses a bit, and one more for each factor of four
 /// in rarity, up to [`MOST_LOST_BITS`].
-const COARSE_FROM: f32 = 2000.0;
-const MOST_LOST_BITS: u32 = 3;
+const COARSE_FROM: f32 = 700.0;
+const MOST_LOST_BITS: u32 = 4;
 
 /// The length of each row's steps, in 32768ths of the longest.
 pub(super) struct Strides(Vec<i16>);
@@ -129,7 +129,7 @@ impl Set {
     }
 
     /// Rounds each row the more coarsely the rarer it is. Most rows are rare, so the weights
-    /// compress to three fifths, for a twentieth of a percent more error.
+    /// compress to about half, for a quarter of a percent more error.
     pub(super) fn coarsen(&mut self, strides: &Strides) {
         for (row, &stride) in self.parts_mut().0.iter_mut().zip(strides.0.iter().cycle()) {
             let uses_in_rare = (32767.0 / f32::from(stride)).powi(2) - 1.0;
