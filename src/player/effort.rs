@@ -30,15 +30,15 @@ const _: () = assert!(HANDICAPS.len() == (*LEVELS.end() - *LEVELS.start()) as us
 const HANDICAPS: [Level; 10] = [
     // Against this much noise no score counts.
     Level { depth: 1, exact: 0, noise: 1e9, book_plies: 0 },
-    Level { depth: 1, exact: 2, noise: 10.6, book_plies: 0 },
-    Level { depth: 1, exact: 4, noise: 7.0, book_plies: 0 },
-    Level { depth: 2, exact: 6, noise: 4.8, book_plies: 2 },
-    Level { depth: 2, exact: 8, noise: 3.1, book_plies: 2 },
-    Level { depth: 3, exact: 10, noise: 2.4, book_plies: 4 },
-    Level { depth: 4, exact: 12, noise: 1.5, book_plies: 6 },
-    Level { depth: 5, exact: 14, noise: 0.5, book_plies: 8 },
-    Level { depth: 7, exact: 17, noise: 0.2, book_plies: 12 },
-    Level { depth: 11, exact: 20, noise: 0.15, book_plies: 16 },
+    Level { depth: 1, exact: 2, noise: 11.3, book_plies: 0 },
+    Level { depth: 1, exact: 4, noise: 7.5, book_plies: 0 },
+    Level { depth: 2, exact: 6, noise: 5.2, book_plies: 2 },
+    Level { depth: 2, exact: 8, noise: 3.45, book_plies: 2 },
+    Level { depth: 3, exact: 10, noise: 2.6, book_plies: 4 },
+    Level { depth: 4, exact: 12, noise: 1.8, book_plies: 6 },
+    Level { depth: 5, exact: 14, noise: 1.0, book_plies: 8 },
+    Level { depth: 7, exact: 17, noise: 0.55, book_plies: 12 },
+    Level { depth: 10, exact: 20, noise: 0.15, book_plies: 16 },
 ];
 
 /// How hard to think. The first limit reached counts; with none and no clock, that is a second.

@@ -88,7 +88,7 @@ fn a_network_of_other_dimensions_learns_and_plays_alike_on_every_kernel() {
     let folder = Folder::new();
     folder.run("train selfplay --games 500 --depth 1 --exact 10 --out test.games").ok();
     folder.run("train init --out 0.w").ok();
-    folder.run("train fit test.games --width 64 --sets 1 --epochs 3 --out wide.model").ok();
+    folder.run("train fit test.games --width 96 --sets 1 --epochs 3 --out wide.model").ok();
     folder.run("train quantise wide.model --out wide.w").ok();
     assert!(error(&folder, "wide.w") < error(&folder, "0.w") / 2.0);
     let search = |kernel| {
