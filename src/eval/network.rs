@@ -46,7 +46,8 @@ impl Default for Dimensions {
 }
 
 impl Dimensions {
-    pub(crate) const DEFAULT: Self = Self { width: 2 * BLOCK as u32, sets: 3, hidden: HIDDEN as u32 };
+    pub(crate) const DEFAULT: Self =
+        Self { width: 2 * BLOCK as u32, sets: 3, hidden: HIDDEN as u32 };
     const WIDEST: u32 = 256;
     const MOST_SETS: u32 = 8;
     /// The sets share these empties evenly. The first and the last also take what lies beyond.

@@ -168,7 +168,11 @@ pub(crate) fn fit(measurements: &[Vec<u8>]) -> Box<Errors> {
     };
     let optimism = regress(cells[1].iter().map(|(&[empties, deep, shallow], &(count, sum, _))| {
         let [deep, shallow] = [deep, shallow].map(|depth| optimism_terms(empties, depth));
-        (std::array::from_fn::<_, OPTIMISM_TERMS, _>(|at| deep[at] - shallow[at]), sum / count, count)
+        (
+            std::array::from_fn::<_, OPTIMISM_TERMS, _>(|at| deep[at] - shallow[at]),
+            sum / count,
+            count,
+        )
     }));
     let mut errors = Errors::unfitted();
     for empties in 2..=64 {
