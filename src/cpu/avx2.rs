@@ -58,6 +58,7 @@ impl Avx2 {
     }
 
     /// Fills a quarter of `children`, for the four lowest of `moves`, which it takes away.
+    /// Returns their keys, in the low half.
     #[inline(always)]
     fn expand_four(
         self,
@@ -79,6 +80,7 @@ impl Avx2 {
             children.flips.as_chunks_mut::<4>().0[quarter] = cast(flips);
             children.moves.as_chunks_mut::<4>().0[quarter] = cast(replies);
 
+            // AVX2 counts bits only by a table of nibbles.
             let table: __m256i = cast([[0u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2]);
             let count =
                 |bits, mask| _mm256_shuffle_epi8(table, _mm256_and_si256(bits, splat(mask)));
@@ -91,6 +93,7 @@ impl Avx2 {
             let counts = _mm256_sad_epu8(_mm256_add_epi8(all, corners), splat(0));
             let indices: __m256i =
                 cast([0, 1, 2, 3].map(|lane| (4 * quarter as u64 + lane) << Child::INDEX_SHIFT));
+            // A lane without a move has the square 64, and its key becomes `Child::NONE`.
             let names = _mm256_or_si256(
                 _mm256_or_si256(squares, indices),
                 _mm256_cmpeq_epi64(squares, splat(64)),
