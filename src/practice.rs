@@ -17,6 +17,16 @@ const PLAY: (u32, f64) = (3, 1.0);
 /// A larger win would survive most slips.
 const LARGEST_WIN: Score = Score::of(12);
 
+/// A problem and its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Endgame {
+    /// The side to move wins it.
+    pub position: Position,
+    /// By this much, with perfect play.
+    pub score: Score,
+}
+
 /// An endgame that the side to move wins, but with fewer than half of its moves. It comes from a
 /// game that the engine plays, and the same seed gives the same one. None after a stop.
 ///
@@ -24,8 +34,9 @@ const LARGEST_WIN: Score = Score::of(12);
 /// use outflank::{Engine, Options, Stop, practice};
 ///
 /// let mut engine = Engine::new(&Options::default())?;
-/// let position = practice::endgame(&mut engine, 8, 1, &Stop::new())?.unwrap();
-/// assert!(position.empties() == 8 && engine.solve(&position).score().discs() > 0.0);
+/// let endgame = practice::endgame(&mut engine, 8, 1, &Stop::new())?.unwrap();
+/// assert_eq!(endgame.position.empties(), 8);
+/// assert_eq!(engine.solve(&endgame.position).score(), endgame.score);
 /// # Ok::<(), outflank::Error>(())
 /// ```
 pub fn endgame(
@@ -33,7 +44,7 @@ pub fn endgame(
     empties: u32,
     seed: u64,
     stop: &Stop,
-) -> Result<Option<Position>> {
+) -> Result<Option<Endgame>> {
     if !EMPTIES.contains(&empties) {
         bail!("an endgame has from {} to {} empties", EMPTIES.start(), EMPTIES.end());
     }
@@ -56,7 +67,7 @@ pub fn endgame(
             let lines = solve(all.win_loss_draw()).lines;
             let wins = lines.iter().filter(|line| line.score > Score::ZERO).count();
             if 2 * wins < lines.len() && !stop.is_stopped() {
-                return Ok(Some(position));
+                return Ok(Some(Endgame { position, score: best }));
             }
         }
     }

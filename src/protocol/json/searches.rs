@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use outflank::practice::{self, Endgame};
 use outflank::review::Reviewer;
-use outflank::{Batch, Clock, Game, Limits, Report, practice};
+use outflank::{Batch, Clock, Game, Limits, Report};
 use serde_json::{Value, json};
 
 use super::Desk;
@@ -80,15 +81,12 @@ pub(super) fn endgame(desk: &mut Desk, request: &Request) -> Result<Value> {
     let (empties, seed) = (request.need("empties")?, request.get("seed")?);
     let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
     let engine = desk.player()?.engine();
-    let Some(position) = practice::endgame(engine, empties, seed, &request.stop)? else {
-        return Ok(json!({}));
-    };
-    let report = engine.search_with(&position, &Limits::default(), &request.stop, |_| {});
-    if !report.is_exact() {
-        return Ok(json!({}));
-    }
-    let score = number(report.score());
-    Ok(json!({ "position": position.to_string(), "score": score, "seed": seed }))
+    Ok(match practice::endgame(engine, empties, seed, &request.stop)? {
+        Some(Endgame { position, score, .. }) => {
+            json!({ "position": position.to_string(), "score": number(score), "seed": seed })
+        }
+        None => json!({}),
+    })
 }
 
 pub(super) fn book(desk: &mut Desk, request: &Request) -> Result<Value> {
