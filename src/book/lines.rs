@@ -20,18 +20,19 @@ impl Book {
     pub(crate) fn line(&self, position: &Position, choice: &Choice) -> Line {
         let (mut line, mut reached) = (choice.line(), position.play(choice.played));
         while let Ok(position) = reached
-            && let Some(best) = self.choices_or_none(&position).first()
+            && let Some(best) = choices_or_none(Some(self), &position).first()
         {
             line.moves.push(best.played);
             reached = position.play(best.played);
         }
         line
     }
+}
 
-    /// A damaged book must not cost a game.
-    pub(crate) fn choices_or_none(&self, position: &Position) -> Vec<Choice> {
-        self.choices(position).inspect_err(|cause| log::warn!("{cause}")).unwrap_or_default()
-    }
+/// There are none without a book. A damaged one is logged, as it must not cost a game.
+pub(crate) fn choices_or_none(book: Option<&Book>, position: &Position) -> Vec<Choice> {
+    let choices = book.map_or(Ok(Vec::new()), |book| book.choices(position));
+    choices.inspect_err(|cause| log::warn!("{cause}")).unwrap_or_default()
 }
 
 /// Like [`Engine::search_with`], but the lines that a book knows come from it. If it is damaged
@@ -44,8 +45,7 @@ pub fn search(
     stop: &Stop,
     observe: impl FnMut(&Report),
 ) -> Report {
-    let choices = book.map_or(Vec::new(), |book| book.choices_or_none(position));
-    search_beside(book, &choices, engine, position, limits, stop, observe)
+    search_beside(book, &choices_or_none(book, position), engine, position, limits, stop, observe)
 }
 
 /// Takes the best lines from the book's `choices`, and searches for as many more as are wanted.

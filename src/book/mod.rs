@@ -38,7 +38,7 @@ pub(crate) use graph::Graph;
 pub use growth::{Added, Progress};
 pub use lesson::Lessons;
 pub use lines::search;
-pub(crate) use lines::search_beside;
+pub(crate) use lines::{choices_or_none, search_beside};
 pub use node::Choice;
 
 /// The depth of the search for a position's best move out of the book, unless another is asked for.

@@ -139,8 +139,7 @@ impl Player {
 
     /// The book's moves, best first, with draws valued by the contempt.
     fn book_moves(&self, position: &Position) -> Vec<book::Choice> {
-        let mut choices =
-            self.book.as_ref().map_or(Vec::new(), |book| book.choices_or_none(position));
+        let mut choices = book::choices_or_none(self.book.as_ref(), position);
         for choice in choices.iter_mut().filter(|choice| choice.score.0.abs() < DRAWN) {
             choice.score.0 += position.side().pick(1, -1) * self.settings.contempt.0;
         }

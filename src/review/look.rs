@@ -1,7 +1,7 @@
 //! What a search or the book says of one move, and what that comes to once the sequel is known.
 
 use super::Judgement;
-use crate::book::{Book, Choice};
+use crate::book::{Book, Choice, choices_or_none};
 use crate::engine::Engine;
 use crate::rules::{Move, Position, Score};
 use crate::search::{Limits, Line, Stop};
@@ -54,7 +54,8 @@ impl Turn {
     }
 
     pub(super) fn look_up(&self, book: &Book) -> Option<Look> {
-        let (own, others): (Vec<_>, Vec<_>) = (book.choices_or_none(&self.position).into_iter())
+        let (own, others): (Vec<_>, Vec<_>) = choices_or_none(Some(book), &self.position)
+            .into_iter()
             .partition(|choice| self.position.are_alike(choice.played, self.played));
         let own = book.line(&self.position, &Choice { played: self.played, ..*own.first()? });
         let other = others.first().map(|choice| book.line(&self.position, choice));

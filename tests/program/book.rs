@@ -211,3 +211,24 @@ fn a_grown_book_plays_lines_on_until_they_are_proven() {
     }
     assert!(book.positions() == 400 && proofs > 0);
 }
+
+#[test]
+fn a_hint_from_the_book_follows_its_best_moves_to_its_edge() -> Result<(), outflank::Error> {
+    use outflank::{Engine, Limits, Options, Position, Stop, book};
+
+    let (book, mut engine) = (book::Book::built_in()?, Engine::new(&Options::default())?);
+    let start = Position::START.play("f5".parse()?)?;
+    let limits = Limits::default().depth(1).lines(3);
+    let report = book::search(Some(&book), &mut engine, &start, &limits, &Stop::new(), |_| {});
+    assert_eq!(report.lines.len(), 3);
+    for line in &report.lines {
+        assert!(line.from_book && line.moves.len() > 4, "{line:?}");
+        let mut position = start.play(line.moves[0])?;
+        for &played in &line.moves[1..] {
+            assert_eq!(book.choices(&position)?[0].played, played);
+            position = position.play(played)?;
+        }
+        assert!(book.choices(&position)?.is_empty());
+    }
+    Ok(())
+}
