@@ -153,6 +153,16 @@ pub(crate) fn block(content: &[u8]) -> Vec<u8> {
         .concat()
 }
 
+/// The length and the checksum that a [`block`] starts with.
+pub(crate) type BlockLead = [u8; 8];
+
+/// The length of the block that starts with `lead`, if it fits in the `room` that its file has left.
+/// A kill can leave a last block that does not.
+pub(crate) fn whole_block_len(lead: BlockLead, room: u64) -> Option<usize> {
+    let len = lead.len() as u64 + u64::from(bytemuck::cast::<_, [u32; 2]>(lead)[0]);
+    len.try_into().ok().filter(|_| len <= room)
+}
+
 // Numbers are stored as they lie in memory.
 const _: () = assert!(cfg!(target_endian = "little"), "the file formats are little-endian");
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::games::{self, Step};
 use crate::error::{At, Result, bail};
-use crate::files::{Fields, Format};
+use crate::files::{self, BlockLead, Fields, Format};
 use crate::statistics::rng_for;
 
 /// Where a block of games lies, with its length and checksum.
@@ -36,17 +36,17 @@ impl<'a> Dataset<'a> {
                 file.by_ref().take(Format::HEADER_LEN as u64).read_to_end(&mut header)?;
                 games::FORMAT.body(&header)?;
                 let (mut start, end) = (header.len() as u64, file.get_ref().metadata()?.len());
-                let mut lead = [0u32; 2];
-                while start + 8 <= end {
-                    file.read_exact(bytemuck::bytes_of_mut(&mut lead))?;
-                    let len = 8 + u64::from(lead[0]);
-                    // The first block describes the job, and a kill can leave the last too short.
-                    if start > header.len() as u64 && start + len <= end {
-                        places.push(Place { file: number, start, len: len as usize });
-                        checksum.update(bytemuck::bytes_of(&lead));
+                let mut lead = BlockLead::default();
+                while start + lead.len() as u64 <= end {
+                    file.read_exact(&mut lead)?;
+                    let Some(len) = files::whole_block_len(lead, end - start) else { break };
+                    // The first block describes the job.
+                    if start > header.len() as u64 {
+                        places.push(Place { file: number, start, len });
+                        checksum.update(&lead);
                     }
-                    file.seek_relative(lead[0].into())?;
-                    start += len;
+                    file.seek_relative((len - lead.len()) as i64)?;
+                    start += len as u64;
                 }
                 Ok(())
             };

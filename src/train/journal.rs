@@ -7,17 +7,14 @@ use std::path::Path;
 use crate::batch;
 use crate::error::{At, Result, bail};
 use crate::eval::Weights;
-use crate::files::{self, Fields, Format};
+use crate::files::{self, BlockLead, Fields, Format};
 use crate::search::{Searcher, Setup};
 
 /// The whole blocks of a journal. The first describes the job.
 pub(crate) fn blocks<'a>(format: &Format, bytes: &'a [u8]) -> Result<Vec<&'a [u8]>> {
     let (mut fields, mut blocks) = (Fields(format.body(bytes)?), Vec::new());
-    // A kill can leave only a last block that is too short.
-    while fields
-        .0
-        .first_chunk()
-        .is_some_and(|len| fields.0.len() as u64 >= 8 + u64::from(u32::from_le_bytes(*len)))
+    while let Some(&lead) = fields.0.first_chunk()
+        && files::whole_block_len(lead, fields.0.len() as u64).is_some()
     {
         blocks.push(fields.block().at(format_args!("block {}", blocks.len()))?);
     }
@@ -67,8 +64,8 @@ impl Journal {
                     blocks[0].escape_ascii()
                 );
             }
-            let whole =
-                Format::HEADER_LEN + blocks.iter().map(|block| 8 + block.len()).sum::<usize>();
+            let lens = blocks.iter().map(|block| size_of::<BlockLead>() + block.len());
+            let whole = Format::HEADER_LEN + lens.sum::<usize>();
             file.set_len(whole as u64)?;
             file.seek(SeekFrom::End(0))?;
             Ok(blocks.len() as u64 - 1)
