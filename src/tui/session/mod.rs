@@ -1,15 +1,17 @@
-//! The games of one session: whose turn it is, the clocks, undo, the match score and saving.
+//! The games of one session: whose turn it is, the clocks, undo, variations and saving.
 
-use std::cmp::Ordering;
+mod names;
+mod outcome;
+
 use std::time::{Duration, Instant};
 
 use outflank::opening::Openings;
-use outflank::record::{Ending, Record, Results, Verdict};
+use outflank::record::{Ending, Record, Verdict};
 use outflank::{Clock, Color, Game, IllegalMove, Move, Position, Scoring, rating};
 
 use super::plan::is_variation;
 use super::{Archive, Plan};
-use crate::error::{Result, printable};
+use crate::error::Result;
 
 pub(crate) struct Session {
     pub(super) plan: Plan,
@@ -110,44 +112,6 @@ impl Session {
     fn earlier_games(&self) -> usize {
         let games = self.finished.iter().filter(|record| !is_variation(record)).count();
         games.saturating_sub(self.plan.is_variation.into())
-    }
-
-    /// The name of whoever sits at a side.
-    fn seat(&self, color: Color) -> String {
-        // In a match the players change colour with each game.
-        let number = 1 + (color as usize + self.earlier_games()) % 2;
-        match (self.is_human(color), self.is_human(!color)) {
-            (true, false) => "You".into(),
-            (true, true) => format!("Player {number}"),
-            (false, true) => {
-                self.plan.level.map_or("Outflank".into(), |level| format!("Outflank level {level}"))
-            }
-            (false, false) => format!("Outflank {number}"),
-        }
-    }
-
-    pub(super) fn name(&self, color: Color) -> String {
-        self.name_if(color, self.is_over())
-    }
-
-    /// The computer plays under its own name. Until it may have moved, `keeps_real` lets a real
-    /// player's stand alone.
-    fn name_if(&self, color: Color, keeps_real: bool) -> String {
-        let recorded = printable(self.record.name(color));
-        let stood_in = recorded.strip_prefix("Outflank").and_then(|rest| rest.split_once(" (for "));
-        let is_seat = ["You", "Player 1", "Player 2"].contains(&recorded.as_str())
-            || recorded.starts_with("Outflank");
-        let real = match stood_in {
-            Some((_, name)) => name.strip_suffix(')').unwrap_or(name),
-            None if is_seat && Plan::of_record(&self.record).is_some() => "",
-            None => &recorded,
-        };
-        let is_as_played = keeps_real && !self.played_on && stood_in.is_none();
-        match real {
-            "" => self.seat(color),
-            _ if self.is_human(color) || is_as_played => real.into(),
-            _ => format!("{} (for {real})", self.seat(color)),
-        }
     }
 
     pub(super) fn time_left(&self, color: Color) -> Option<Duration> {
@@ -323,53 +287,5 @@ impl Session {
             .err()
             .map(|cause| format!("The game is NOT saved: {cause}"));
         self.turn_started = Instant::now();
-    }
-
-    /// The result in words, once the game is over.
-    pub(super) fn result(&self) -> Option<String> {
-        match self.record.verdict {
-            Some(Verdict::Stopped(margin, Ending::Time)) if !self.position().is_over() => {
-                Some(format!("{} wins on time.", if margin > 0.0 { "Black" } else { "White" }))
-            }
-            _ => self.position().announcement(self.scoring),
-        }
-    }
-
-    /// The score of a match so far, and its winner at the end.
-    pub(super) fn match_score(&self) -> Option<String> {
-        let mut records =
-            (self.plan.games > 1 && !self.plan.is_variation).then(|| self.records())?;
-        records.retain(|record| !is_variation(record));
-        // The games of whoever has Black now.
-        let mut own = Results::default();
-        for (record, color) in records.iter().rev().zip(Color::BOTH.into_iter().cycle()) {
-            own.add(record, color);
-        }
-        let [black, white] = Color::BOTH.map(|color| self.name(color));
-        let score = format!("{black} {}, {white} {}", own.points(), own.reversed().points());
-        Some(match (self.is_over() && !self.match_goes_on(), own.lead()) {
-            (false, _) => format!("Game {} of {}: {score}", records.len(), self.plan.games),
-            (true, Ordering::Equal) => format!("The match is drawn: {score}."),
-            (true, lead) => format!(
-                "Match to {}{}: {score}.",
-                if lead.is_gt() { black } else { white },
-                if own.wins == own.losses {
-                    format!(" by {} discs", own.discs().abs())
-                } else {
-                    String::new()
-                }
-            ),
-        })
-    }
-
-    /// Where the game is, for the last words of the program.
-    pub(super) fn farewell(&self) -> String {
-        match &self.save_fault {
-            Some(fault) => format!("{fault}\nIts moves: {}\n", self.game().transcript()),
-            None if self.archive.path.exists() => {
-                format!("The game is saved in {}\n", self.archive.path.display())
-            }
-            None => String::new(),
-        }
     }
 }
