@@ -27,10 +27,15 @@ const FRACTION_BITS: i32 = 5;
 const COARSE_FROM: f32 = 700.0;
 const MOST_LOST_BITS: u32 = 4;
 
-/// The length of each row's steps, in 32768ths of the longest.
-pub(super) struct Strides(Vec<i16>);
+/// How often each row is used, and what follows from that.
+pub(super) struct Usage {
+    /// In [`RARE`] positions.
+    uses: Vec<f32>,
+    /// The length of its steps, in 32768ths of the longest.
+    strides: Vec<i16>,
+}
 
-impl Strides {
+impl Usage {
     pub(super) fn of<K: Kernel>(kernel: K, samples: &[Sample]) -> Self {
         let mut uses = vec![0u32; ROWS];
         let counts = &mut uses;
@@ -41,8 +46,9 @@ impl Strides {
             }
         });
         let per_use = RARE / (samples.len() as f32 + RARE);
-        let stride = |&uses: &u32| (32767.0 / (1.0 + uses as f32 * per_use).sqrt()) as i16;
-        Self(uses.iter().map(stride).collect())
+        let uses: Vec<f32> = uses.iter().map(|&count| count as f32 * per_use).collect();
+        let strides = uses.iter().map(|uses| (32767.0 / (1.0 + uses).sqrt()) as i16).collect();
+        Self { uses, strides }
     }
 }
 
@@ -67,7 +73,7 @@ impl Set {
         &mut self,
         kernel: K,
         samples: &[Sample],
-        strides: &Strides,
+        usage: &Usage,
         rates: [f32; 2],
     ) -> f64 {
         enter!(kernel, {
@@ -106,7 +112,7 @@ impl Set {
                     kernel,
                     tables,
                     selection,
-                    strides,
+                    usage,
                     step,
                     (at % (1 << FRACTION_BITS)) as i16,
                     &scratch,
@@ -119,9 +125,9 @@ impl Set {
 
     /// Pulls each row towards zero by `pull` times its stride: a prior, which matters only to rows
     /// that little data bears on.
-    pub(super) fn decay<K: Kernel>(&mut self, kernel: K, strides: &Strides, pull: f32) {
+    pub(super) fn decay<K: Kernel>(&mut self, kernel: K, usage: &Usage, pull: f32) {
         enter!(kernel, {
-            for (row, &stride) in self.parts_mut().0.iter_mut().zip(strides.0.iter().cycle()) {
+            for (row, &stride) in self.parts_mut().0.iter_mut().zip(usage.strides.iter().cycle()) {
                 let share = (pull * f32::from(stride)).min(32767.0) as i16;
                 *row = kernel.add_words(*row, kernel.scale_words(*row, -share));
             }
@@ -130,10 +136,9 @@ impl Set {
 
     /// Rounds each row the more coarsely the rarer it is. Most rows are rare, so the weights
     /// compress to about half, for a quarter of a percent more error.
-    pub(super) fn coarsen(&mut self, strides: &Strides) {
-        for (row, &stride) in self.parts_mut().0.iter_mut().zip(strides.0.iter().cycle()) {
-            let uses_in_rare = (32767.0 / f32::from(stride)).powi(2) - 1.0;
-            let rarity = RARE / COARSE_FROM / uses_in_rare;
+    pub(super) fn coarsen(&mut self, usage: &Usage) {
+        for (row, uses) in self.parts_mut().0.iter_mut().zip(usage.uses.iter().cycle()) {
+            let rarity = RARE / COARSE_FROM / uses;
             let lost = ((4.0 * rarity) as u32).checked_ilog(4).unwrap_or(0).min(MOST_LOST_BITS);
             let step = i32::from(ROW_STEP) << lost;
             let round = |weight: i16| (i32::from(weight) + step / 2).div_euclid(step) * step;
@@ -183,12 +188,12 @@ fn move_rows(
     kernel: impl Kernel,
     tables: &mut [[Words; ROWS]],
     selection: &Selection,
-    strides: &Strides,
+    usage: &Usage,
     step: f32,
     dither: i16,
     scratch: &Scratch,
 ) {
-    let strides = &strides.0[..ROWS];
+    let strides = &usage.strides[..ROWS];
     for (block, table) in tables.iter_mut().enumerate() {
         let mut change = [0; BLOCK];
         for (word, &gradient) in change.iter_mut().zip(&scratch.inputs[block]) {

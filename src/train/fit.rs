@@ -7,7 +7,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::dataset::Dataset;
-use super::descent::Strides;
+use super::descent::Usage;
 use super::games::{self, Sample};
 use super::model::Model;
 use crate::cpu::{AnyKernel, with_kernel};
@@ -108,10 +108,10 @@ impl Fit<'_> {
         let per_round = ROUND_BLOCKS.min(self.data.blocks());
         let rounds = total.div_ceil(per_round) as u64;
         let first: Vec<_> = self.data.shuffled(self.seed).take(per_round).collect();
-        let strides: Vec<Strides> = self
+        let usages: Vec<Usage> = self
             .samples(model.dimensions, &first, 0)?
             .par_iter()
-            .map(|samples| with_kernel!(self.kernel, |kernel| Strides::of(kernel, samples)))
+            .map(|samples| with_kernel!(self.kernel, |kernel| Usage::of(kernel, samples)))
             .collect();
         let mut done = per_round.saturating_mul(model.rounds_done.min(rounds) as usize);
         let mut order = self.data.shuffled(self.seed).take(total).skip(done);
@@ -123,18 +123,18 @@ impl Fit<'_> {
                 [done, done + blocks.len()].map(|at| rate * (1.0 - at as f32 / total as f32));
             let passes = blocks.len() as f32 / self.data.blocks() as f32;
             let pull = decay * DECAY_STEPS * passes * (rates[0] + rates[1]) / 2.0;
-            let squares: Vec<f64> = (&mut model.sets, &samples, &strides)
+            let squares: Vec<f64> = (&mut model.sets, &samples, &usages)
                 .into_par_iter()
-                .map(|(set, samples, strides)| {
+                .map(|(set, samples, usage)| {
                     with_kernel!(self.kernel, |kernel| {
-                        set.decay(kernel, strides, pull);
-                        set.learn(kernel, samples, strides, rates)
+                        set.decay(kernel, usage, pull);
+                        set.learn(kernel, samples, usage, rates)
                     })
                 })
                 .collect();
             (done, model.rounds_done) = (done + blocks.len(), model.rounds_done + 1);
             if model.rounds_done == rounds {
-                model.sets.iter_mut().zip(&strides).for_each(|(set, strides)| set.coarsen(strides));
+                model.sets.iter_mut().zip(&usages).for_each(|(set, usage)| set.coarsen(usage));
             }
             let count = samples.iter().map(Vec::len).sum::<usize>().max(1);
             observe(model.rounds_done, rounds, (squares.iter().sum::<f64>() / count as f64).sqrt());
