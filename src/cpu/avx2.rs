@@ -5,8 +5,10 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::children::{CORNERS, Child, Children};
+use super::gathers::{FROM_BOARD, FROM_SIGHT, PACKED, Picks};
 use super::lines::{INNER_COLUMNS, UPRIGHT, Upright};
 use super::siblings::{self, Flanked, Vectors};
+use super::sight::{Layout, PLACED};
 use super::{Bytes, DenseWeights, Floats, HIDDEN, HIDDEN_SHIFT, Kernel, Lanes, Units, Words};
 
 /// Proof that the processor has the features named on [`with_features`].
@@ -108,6 +110,18 @@ impl Avx2 {
         }
     }
 
+    /// The bits of `word` that make the sight of `square`.
+    #[inline(always)]
+    fn pick(self, word: u64, picks: &Picks, square: u8) -> u64 {
+        let bits = cast(picks.bits);
+        // SAFETY: `self` proves that AVX2 is present.
+        let lines = unsafe {
+            let bytes = _mm256_shuffle_epi8(splat(word), cast(picks.bytes));
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_and_si256(bytes, bits), bits))
+        };
+        (u64::from(lines as u32) * 0x1_0000_0001) & PACKED[usize::from(square & 63)].rays
+    }
+
     #[inline(always)]
     fn or_lanes(self, lanes: __m256i) -> u64 {
         // SAFETY: `self` proves that AVX2 is present.
@@ -197,6 +211,22 @@ impl Kernel for Avx2 {
                 break;
             }
         }
+    }
+
+    #[inline(always)]
+    fn layout(self, square: u8) -> Option<Layout> {
+        Some(PACKED[usize::from(square & 63)])
+    }
+
+    #[inline(always)]
+    fn gather(self, discs: u64, square: u8) -> u64 {
+        self.pick(discs, &FROM_BOARD[usize::from(square & 63)], square)
+    }
+
+    #[inline(always)]
+    fn regather(self, flips: u64, from: u8, to: u8) -> u64 {
+        let picks = &FROM_SIGHT[usize::from(from & 63)][usize::from(to & 63)];
+        self.pick(flips | 1 << PLACED, picks, to)
     }
 
     #[inline(always)]

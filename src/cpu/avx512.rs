@@ -1,5 +1,5 @@
-//! The AVX-512 kernel. One board stays in AVX2's four lanes, where the compiler merges the logic
-//! into three-way instructions. Siblings and the dense layer take the full width.
+//! The AVX-512 kernel. A board's moves stay in AVX2's four lanes, where the compiler merges the
+//! logic into three-way instructions. Flips, siblings and the dense layer take the full width.
 
 use std::arch::x86_64::*;
 
@@ -7,8 +7,10 @@ use bytemuck::cast;
 
 use super::avx2::splat;
 use super::children::{CORNERS, Child, Children};
-use super::lines::{CROSSINGS, LINE_FLIPS, table};
+use super::gathers::{ALIGNED, MAPS, SQUARES};
+use super::lines::table;
 use super::siblings::{self, Flanked, Vectors};
+use super::sight::{Layout, PLACED};
 use super::{Avx2, Bytes, DenseWeights, Floats, HIDDEN, Kernel, Lanes, Units, Words};
 
 /// Proof that the processor has the features named on [`with_features`].
@@ -24,13 +26,13 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512cd")
             && is_x86_feature_detected!("avx512vnni")
+            && is_x86_feature_detected!("avx512bitalg")
+            && is_x86_feature_detected!("avx512vbmi")
             && is_x86_feature_detected!("avx512vbmi2")
             && is_x86_feature_detected!("avx512vpopcntdq");
         Avx2::detect().filter(|_| present).map(Self)
     }
-}
 
-impl Avx512 {
     /// Fills one half of `children`, with a child to a lane, and returns their weighted replies.
     #[inline(always)]
     fn expand_eight(
@@ -70,7 +72,7 @@ impl Vectors for Avx512 {
 
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512cd,avx512vnni")]
-#[target_feature(enable = "avx512vbmi2,avx512vpopcntdq")]
+#[target_feature(enable = "avx512bitalg,avx512vbmi,avx512vbmi2,avx512vpopcntdq")]
 #[inline(never)]
 fn with_features<R>(work: impl FnOnce() -> R) -> R {
     work()
@@ -90,19 +92,35 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn flips(self, mover: u64, opponent: u64, square: u8) -> u64 {
-        self.0.flips(mover, opponent, square)
+        let (starts, places) = (ALIGNED.starts, MAPS[usize::from(square & 63)].places);
+        let closers = (self.gather(opponent, square) + starts) & self.gather(mover, square);
+        // SAFETY: `self` proves that AVX-512 is present.
+        unsafe {
+            let runs = _mm512_subs_epu8(self.splat(closers), self.splat(starts));
+            _mm512_bitshuffle_epi64_mask(runs, cast(places))
+        }
     }
 
     #[inline(always)]
-    fn last_flips(self, mover: u64, square: u8) -> i32 {
-        let crossing = &CROSSINGS[usize::from(square & 63)];
-        let mut flips = 0;
-        for line in 0..4 {
-            // SAFETY: `self` proves that BMI2 is present. With AVX-512, PEXT is always fast.
-            let discs = unsafe { _pext_u64(mover, crossing.squares[line]) } as u8;
-            flips += LINE_FLIPS[usize::from(crossing.places[line] & 7)][usize::from(discs)];
+    fn layout(self, _square: u8) -> Option<Layout> {
+        Some(ALIGNED)
+    }
+
+    #[inline(always)]
+    fn gather(self, discs: u64, square: u8) -> u64 {
+        let squares = MAPS[usize::from(square & 63)].squares;
+        // SAFETY: `self` proves that AVX-512 is present.
+        unsafe { _mm512_bitshuffle_epi64_mask(self.splat(discs), cast(squares)) }
+    }
+
+    #[inline(always)]
+    fn regather(self, flips: u64, from: u8, to: u8) -> u64 {
+        let (from, to) = (&MAPS[usize::from(from & 63)], &MAPS[usize::from(to & 63)]);
+        // SAFETY: `self` proves that AVX-512 is present.
+        unsafe {
+            let picks = _mm512_permutexvar_epi8(cast(to.squares), cast(from.places));
+            _mm512_bitshuffle_epi64_mask(self.splat(flips | 1 << PLACED), picks)
         }
-        flips.into()
     }
 
     #[inline(always)]
@@ -112,7 +130,6 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn expand(self, mover: u64, opponent: u64, moves: u64, children: &mut Children) {
-        const SQUARES: [u8; 64] = table!(64, |square| square as u8);
         const INDICES: Lanes = table!(16, |index| (index as u16) << Child::INDEX_SHIFT);
         let (count, board) = (moves.count_ones(), [mover, opponent]);
         let flanked = self.0.flanked(mover, opponent);

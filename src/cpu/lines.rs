@@ -100,37 +100,26 @@ pub(super) static DIAGONALS: [[u64; 2]; 64] = table!(64, |square| {
     [rising[2] | falling[2], rising[3] | falling[3]]
 });
 
-/// The four whole lines through a square, and the square's place in each, from the lowest bit.
-#[cfg(target_arch = "x86_64")]
-#[derive(Clone, Copy)]
-pub(super) struct Crossing {
-    pub(super) squares: [u64; 4],
-    pub(super) places: [u8; 4],
-}
-
-#[cfg(target_arch = "x86_64")]
-pub(super) static CROSSINGS: [Crossing; 64] = table!(64, |square| {
-    let Rays { rising, falling } = rays(square, 7);
-    Crossing {
-        squares: table!(4, |line| rising[line] | falling[line] | 1 << square),
-        places: table!(4, |line| falling[line].count_ones() as u8),
-    }
-});
-
-/// The adjacent squares that a move could flip: those with another square behind them.
-pub(crate) static NEIGHBOURS: [u64; 64] = table!(64, |square| {
-    let (near, far) = (rays(square, 1), rays(square, 2));
-    let (mut mask, mut line) = (0, 0);
-    while line < 4 {
-        if far.rising[line] != near.rising[line] {
-            mask |= near.rising[line];
-        }
-        if far.falling[line] != near.falling[line] {
-            mask |= near.falling[line];
-        }
-        line += 1;
+/// The squares that a move could flip: its rays, without their far ends.
+pub(crate) static FLIPPABLE: [u64; 64] = table!(64, |square| {
+    let (mut mask, mut direction) = (0, 0);
+    while direction < 8 {
+        let ((across, down), sign) = (DIRECTIONS[direction / 2], 1 - 2 * (direction as i32 % 2));
+        let step = (sign * across, sign * down);
+        mask |= ray(square, step, ray(square, step, 7).count_ones().saturating_sub(1));
+        direction += 1;
     }
     mask
+});
+
+/// The adjacent ones among those.
+pub(super) static NEIGHBOURS: [u64; 64] = table!(64, |square| {
+    let (near, mut mask, mut line) = (rays(square, 1), 0, 0);
+    while line < 4 {
+        mask |= near.rising[line] | near.falling[line];
+        line += 1;
+    }
+    mask & FLIPPABLE[square]
 });
 
 /// Discs flipped in a full line, by the place played and the mover's discs in that line.

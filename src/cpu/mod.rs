@@ -11,6 +11,8 @@ mod avx2;
 #[allow(unsafe_code)]
 mod avx512;
 mod children;
+#[cfg(target_arch = "x86_64")]
+mod gathers;
 mod lines;
 #[cfg(target_arch = "aarch64")]
 #[allow(unsafe_code)]
@@ -18,14 +20,16 @@ mod neon;
 mod scalar;
 #[cfg(target_arch = "x86_64")]
 mod siblings;
+mod sight;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use children::{CORNERS, Child, Children, weighted_replies};
-pub(crate) use lines::{NEIGHBOURS, column, spread_column};
+pub(crate) use lines::{FLIPPABLE, column, spread_column};
 #[cfg(target_arch = "aarch64")]
 pub(crate) use neon::Neon;
 pub(crate) use scalar::Scalar;
+pub(crate) use sight::Sight;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {avx2::Avx2, avx512::Avx512};
 
@@ -68,10 +72,22 @@ pub(crate) trait Kernel: Copy + Send + Sync {
         keys.iter().fold(!0, |lowest: u16, key| lowest.min(key.wrapping_sub(floor))) + floor
     }
 
-    /// How many discs the mover would flip on the only empty square.
+    /// Where the rays lie in the [`Sight`] of `square`, unless that is the whole board.
     #[inline(always)]
-    fn last_flips(self, mover: u64, square: u8) -> i32 {
-        scalar::last_flips(mover, square)
+    fn layout(self, _square: u8) -> Option<sight::Layout> {
+        None
+    }
+
+    /// `discs` as the empty `square` sees them.
+    #[inline(always)]
+    fn gather(self, discs: u64, _square: u8) -> u64 {
+        discs
+    }
+
+    /// A disc on `from` and its `flips`, which are in that square's sight, as `to` sees them.
+    #[inline(always)]
+    fn regather(self, flips: u64, from: u8, _to: u8) -> u64 {
+        flips | 1 << from
     }
 
     /// For the steps 1, 8, 7 and 9, the squares whose whole line is occupied.

@@ -49,7 +49,8 @@ fn moves_and_flips_agree_with_ray_walking() {
         for square in (0..64).filter(|square| occupied >> square & 1 == 0) {
             let flips = walked_flips(mover, opponent, square);
             assert_eq!(with_kernel!(any, |k| k.flips(mover, opponent, square)), flips, "{any:?}");
-            assert!(flips == 0 || NEIGHBOURS[usize::from(square)] & opponent != 0);
+            assert!(flips == 0 || lines::NEIGHBOURS[usize::from(square)] & opponent != 0);
+            assert_eq!(flips & !FLIPPABLE[usize::from(square)], 0);
             moves |= u64::from(flips != 0) << square;
         }
         assert_eq!(with_kernel!(any, |k| k.moves(mover, opponent)), moves, "{any:?}");
@@ -81,15 +82,32 @@ fn an_expansion_holds_each_child_once_in_the_order_of_replies() {
     });
 }
 
+/// Plays a random order of the empty squares on their sights, and beside that on the board.
+fn check_sights(kernel: impl Kernel, rng: &mut Rng) {
+    let mut squares = rng.choose_multiple(0..64u8, 5);
+    rng.shuffle(&mut squares);
+    let (empty, colours) = (squares.iter().map(|square| 1u64 << square).sum::<u64>(), bits(rng));
+    let (mut mover, mut opponent) = (!empty & colours, !empty & !colours);
+    let mut sights: Vec<_> =
+        squares.iter().map(|&square| Sight::of(kernel, mover, opponent, square)).collect();
+    while let Some((square, sight)) = squares.pop().zip(sights.pop()) {
+        let flips = walked_flips(mover, opponent, square);
+        let count = flips.count_ones() as i32;
+        assert_eq!(sight.flips().map(sight::Flips::count), (count > 0).then_some(count));
+        if (mover | opponent).count_zeros() == 1 {
+            let lost = walked_flips(opponent, mover, square).count_ones() as i32;
+            assert_eq!(sight.last_flips(), (count > 0, if count > 0 { count } else { lost }));
+        }
+        for other in &mut sights {
+            *other = sight.flips().map_or(other.passed(), |flips| other.after(flips));
+        }
+        (mover, opponent) = (opponent ^ flips, mover ^ flips ^ u64::from(count > 0) << square);
+    }
+}
+
 #[test]
-fn last_flips_agree_with_ray_walking() {
-    for_each_case(50_000, |any, rng| {
-        let square = rng.u8(..64);
-        let mover = bits(rng) & !(1 << square);
-        let opponent = !mover & !(1 << square);
-        let expected = walked_flips(mover, opponent, square).count_ones() as i32;
-        assert_eq!(with_kernel!(any, |k| k.last_flips(mover, square)), expected, "{any:?}");
-    });
+fn sights_follow_the_board_through_moves_and_passes() {
+    for_each_case(50_000, |any, rng| with_kernel!(any, |k| check_sights(k, rng)));
 }
 
 #[test]

@@ -89,11 +89,13 @@ fn muddy(searcher: &mut Searcher, board: Board, rng: &mut Rng) {
 fn proofs_agree_with_plain_alpha_beta() {
     let count = std::env::var("OUTFLANK_PROOFS").map_or(1500, |count| count.parse().unwrap());
     let (fastest, mut rng) = (AnyKernel::fastest(), Rng::with_seed(1));
+    let mut kernels = AnyKernel::available().into_iter().cycle();
+    let mut next = || kernels.next().unwrap();
     let setups = [
         (1, 64, fastest),
-        (1, 1 << 30, AnyKernel::Scalar),
-        (2, 4096, fastest),
-        (3, 1 << 20, fastest),
+        (1, 1 << 30, next()),
+        (2, 4096, next()),
+        (3, 1 << 20, next()),
         (8, 1 << 16, fastest),
         (32, 1 << 24, fastest),
     ];

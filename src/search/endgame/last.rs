@@ -1,142 +1,121 @@
-//! The last four empties: no move generation, just a try at each square.
+//! The last four empties: no board and no move generation, just a try at each square's [`Sight`].
+//!
+//! Without a board, the discs are counted as they go: `surplus` is the mover's less the opponent's.
+
+use std::hint::select_unpredictable;
 
 use super::tiers::{prefer, reply};
-use super::{NO_SCORE, Solver, lone_squares, odd_quadrants, quadrant};
-use crate::cpu::{Kernel, NEIGHBOURS, enter};
-use crate::rules::stability::Spread;
-use crate::rules::{Board, Discs, Square};
+use super::{NO_SCORE, Solver, odd_quadrants, quadrant};
+use crate::cpu::{FLIPPABLE, Kernel, Sight, enter};
+use crate::rules::{Board, Discs, Square, Squares, around};
+
+/// Tries each sight in turn, and has `$next` solve the others after it, in the order given.
+macro_rules! try_each {
+    ($solver:ident.$next:ident, $surplus:ident, $alpha:ident, $($at:ident: $($rest:ident),+);+) => {{
+        let (mut surplus, mut alpha, mut passed) = ($surplus, $alpha, false);
+        $(let mut $at = $at;)+
+        loop {
+            $solver.nodes += 1;
+            let mut best = NO_SCORE;
+            $(if let Some(flips) = $at.flips() {
+                let surplus = -surplus - 1 - 2 * flips.count();
+                best = best.max(-$solver.$next(surplus, reply(alpha), $($rest.after(flips)),+));
+                if best > alpha {
+                    break seen(best, passed);
+                }
+            })+
+            if best != NO_SCORE {
+                break seen(best, passed);
+            }
+            if passed {
+                let empties = [$($at),+].len() as i32;
+                break -Discs(surplus + surplus.signum() * empties);
+            }
+            $($at = $at.passed();)+
+            (surplus, alpha, passed) = (-surplus, reply(alpha), true);
+        }
+    }};
+}
 
 impl<K: Kernel> Solver<'_, K> {
     /// Solves a board with at most four empties.
     #[inline(always)]
     pub(super) fn solve_last(&mut self, board: Board, alpha: Discs) -> Discs {
-        let mut empty = crate::rules::Squares(board.empty_squares());
+        let (mut empty, surplus) = (Squares(board.empty_squares()), surplus(board));
         match [empty.next(), empty.next(), empty.next(), empty.next()] {
             [None, ..] => board.final_margin(),
-            [Some(a), None, ..] => self.solve_1(board.mover, a),
-            [Some(a), Some(b), None, _] => self.solve_2(board, alpha, a, b),
-            [Some(a), Some(b), Some(c), None] => self.solve_3(board, alpha, a, b, c),
-            _ => self.solve_4(board, alpha, odd_quadrants(board)),
+            [Some(a), None, ..] => self.solve_1(surplus, alpha, self.sight(board, a)),
+            [Some(a), Some(b), None, _] => {
+                self.solve_2(surplus, alpha, self.sight(board, a), self.sight(board, b))
+            }
+            [Some(a), Some(b), Some(c), None] => {
+                let (a, b, c) = (self.sight(board, a), self.sight(board, b), self.sight(board, c));
+                self.solve_3(surplus, alpha, a, b, c)
+            }
+            _ => self.solve_4(board, alpha, board.empty_squares(), odd_quadrants(board)),
         }
     }
 
     #[inline(always)]
-    fn play(&self, board: Board, square: Square) -> Option<Board> {
-        if NEIGHBOURS[usize::from(square.index())] & board.opponent == 0 {
-            return None;
-        }
-        let flips = board.flips_with(self.kernel, square);
-        (flips != 0).then(|| board.after(square, flips))
+    fn sight(&self, board: Board, square: Square) -> Sight<K> {
+        Sight::of(self.kernel, board.mover, board.opponent, square.index())
     }
 
-    pub(super) fn solve_4(&mut self, board: Board, alpha: Discs, odd: u64) -> Discs {
+    /// The parent knows `empty` before it has the flips, so the ordering need not wait for them.
+    pub(super) fn solve_4(&mut self, board: Board, alpha: Discs, empty: u64, odd: u64) -> Discs {
         enter!(self.kernel, {
-            if let Some(score) = self.stability_cutoff(board, alpha, Spread::TwoSteps) {
-                return score;
-            }
+            debug_assert!(empty == board.empty_squares() && empty.count_ones() == 4);
             // Squares of one region end up side by side, so that a move there is answered first.
-            let (mut empty, lone, mut region) = (board.empty_squares(), lone_squares(board), 0);
+            let (mut empty, lone, mut region, mut flippable) =
+                (empty, empty & !around(empty), 0, 0);
             let mut next = || {
                 let square = Square::first(prefer(prefer(prefer(empty, lone), odd), region));
                 (empty, region) = (empty ^ square.bit(), quadrant(square));
+                flippable |= FLIPPABLE[usize::from(square.index() & 63)];
                 square
             };
             let (a, b, c, d) = (next(), next(), next(), next());
-            let (mut board, mut alpha, mut passed) = (board, alpha, false);
-            loop {
-                self.nodes += 1;
-                let mut best = NO_SCORE;
-                macro_rules! attempt {
-                    ($square:expr; $($rest:expr),*) => {
-                        if let Some(child) = self.play(board, $square) {
-                            best = best.max(-self.solve_3(child, reply(alpha), $($rest),*));
-                            if best > alpha {
-                                return seen(best, passed);
-                            }
-                        }
-                    };
-                }
-                attempt!(a; b, c, d);
-                attempt!(b; a, c, d);
-                attempt!(c; d, a, b);
-                attempt!(d; c, a, b);
-                if best != NO_SCORE {
-                    return seen(best, passed);
-                }
-                if passed {
-                    return -board.final_margin();
-                }
-                (board, alpha, passed) = (board.passed(), reply(alpha), true);
+            let most = Discs(64 - 2 * (board.opponent & !flippable).count_ones() as i32);
+            if most <= alpha {
+                return most;
             }
+            let (a, b) = (self.sight(board, a), self.sight(board, b));
+            let (c, d) = (self.sight(board, c), self.sight(board, d));
+            let surplus = 2 * board.mover.count_ones() as i32 - 60;
+            try_each!(self.solve_3, surplus, alpha, a: b, c, d; b: a, c, d; c: d, a, b; d: c, a, b)
         })
     }
 
     #[inline(always)]
-    fn solve_3(&mut self, board: Board, alpha: Discs, a: Square, b: Square, c: Square) -> Discs {
-        let (mut board, mut alpha, mut passed) = (board, alpha, false);
-        loop {
-            self.nodes += 1;
-            let mut best = NO_SCORE;
-            macro_rules! attempt {
-                ($square:expr; $($rest:expr),*) => {
-                    if let Some(child) = self.play(board, $square) {
-                        best = best.max(-self.solve_2(child, reply(alpha), $($rest),*));
-                        if best > alpha {
-                            return seen(best, passed);
-                        }
-                    }
-                };
-            }
-            attempt!(a; b, c);
-            attempt!(b; a, c);
-            attempt!(c; a, b);
-            if best != NO_SCORE {
-                return seen(best, passed);
-            }
-            if passed {
-                return -board.final_margin();
-            }
-            (board, alpha, passed) = (board.passed(), reply(alpha), true);
-        }
+    fn solve_3(
+        &mut self,
+        surplus: i32,
+        alpha: Discs,
+        a: Sight<K>,
+        b: Sight<K>,
+        c: Sight<K>,
+    ) -> Discs {
+        try_each!(self.solve_2, surplus, alpha, a: b, c; b: a, c; c: a, b)
     }
 
     #[inline(always)]
-    fn solve_2(&mut self, board: Board, alpha: Discs, a: Square, b: Square) -> Discs {
-        let (mut board, mut alpha, mut passed) = (board, alpha, false);
-        loop {
-            self.nodes += 1;
-            let mut best = NO_SCORE;
-            if let Some(child) = self.play(board, a) {
-                best = -self.solve_1(child.mover, b);
-                if best > alpha {
-                    return seen(best, passed);
-                }
-            }
-            if let Some(child) = self.play(board, b) {
-                return seen(best.max(-self.solve_1(child.mover, a)), passed);
-            }
-            if best != NO_SCORE {
-                return seen(best, passed);
-            }
-            if passed {
-                return -board.final_margin();
-            }
-            (board, alpha, passed) = (board.passed(), reply(alpha), true);
-        }
+    fn solve_2(&mut self, surplus: i32, alpha: Discs, a: Sight<K>, b: Sight<K>) -> Discs {
+        try_each!(self.solve_1, surplus, alpha, a: b; b: a)
     }
 
-    /// The score with one empty. The move is never played: its flips are only counted.
+    /// The last move is only counted. If neither side can play it, the square goes to the winner.
     #[inline(always)]
-    fn solve_1(&mut self, mover: u64, square: Square) -> Discs {
+    fn solve_1(&mut self, surplus: i32, _alpha: Discs, last: Sight<K>) -> Discs {
         self.nodes += 1;
-        let (discs, gained) =
-            (mover.count_ones() as i32, self.kernel.last_flips(mover, square.index()));
-        if gained > 0 {
-            return Discs(2 * (discs + gained + 1) - 64);
-        }
-        let lost = self.kernel.last_flips(!mover, square.index());
-        Discs(2 * (discs - lost + i32::from((lost == 0) & (discs >= 32))) - 64)
+        let (can_play, flips) = last.last_flips();
+        let (gains, change) = (can_play | ((flips == 0) & (surplus > 0)), 2 * flips + 1);
+        Discs(select_unpredictable(gains, surplus + change, surplus - change))
     }
+}
+
+#[inline(always)]
+fn surplus(board: Board) -> i32 {
+    board.mover.count_ones() as i32 - board.opponent.count_ones() as i32
 }
 
 /// A score as the side sees it that may have had to pass for it.

@@ -100,7 +100,7 @@ impl<K: Kernel> Solver<'_, K> {
             if let Some(score) = self.stability_cutoff(board, alpha, Spread::TwoSteps) {
                 return score;
             }
-            let lone = lone_squares(board);
+            let (empty, lone) = (board.empty_squares(), lone_squares(board));
             let (mut best, mut moves) = (NO_SCORE, moves);
             while moves != 0 {
                 let square = Square::first(prefer(prefer(prefer(moves, lone), odd), CORNERS));
@@ -120,7 +120,7 @@ impl<K: Kernel> Solver<'_, K> {
                         child.moves_with(self.kernel),
                         odd,
                     ),
-                    _ => self.solve_4(child, reply(alpha), odd),
+                    _ => self.solve_4(child, reply(alpha), empty ^ square.bit(), odd),
                 };
                 if score > alpha {
                     return score;

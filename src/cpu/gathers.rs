@@ -1,0 +1,84 @@
+//! The tables by which the x86 kernels gather the bits of a [sight](super::sight).
+
+use super::lines::{COLUMN_A, RAYS, table};
+use super::sight::{Layout, PLACED};
+
+/// A place that no sight uses, so its bit is always clear.
+const UNSEEN: u8 = 15;
+
+/// Which square stands where in a sight.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Map {
+    /// By place. A spare place has the square itself, which is empty.
+    pub(super) squares: [u8; 64],
+    /// By square.
+    pub(super) places: [u8; 64],
+}
+
+/// The rising rays go in the four low bytes, and the falling ones in the high bytes. If `is_packed`,
+/// a falling ray starts at the bit after the rising one's end: a line's seven squares fit one byte.
+const fn map(square: usize, is_packed: bool) -> Map {
+    let mut map = Map { squares: [square as u8; 64], places: [UNSEEN; 64] };
+    map.places[square] = PLACED;
+    let mut byte = 0;
+    while byte < 8 {
+        let (rising, falling) = (RAYS[square].rising[byte % 4], RAYS[square].falling[byte % 4]);
+        let mut ray = if byte < 4 { rising } else { falling };
+        let mut place = 8 * byte as u32;
+        if byte >= 4 && is_packed {
+            place += rising.count_ones();
+        }
+        while ray != 0 {
+            let nearest = if byte < 4 { ray.trailing_zeros() } else { ray.ilog2() };
+            map.squares[place as usize] = nearest as u8;
+            map.places[nearest as usize] = place as u8;
+            (ray, place) = (ray ^ 1 << nearest, place + 1);
+        }
+        byte += 1;
+    }
+    map
+}
+
+/// AVX-512 gathers 64 bits at once, so each ray can start its byte.
+pub(super) static MAPS: [Map; 64] = table!(64, |square| map(square, false));
+pub(super) const ALIGNED: Layout = Layout { starts: COLUMN_A, rays: !0 };
+
+/// AVX2 gathers 32 bits: the four lines. A copy in each half of the word is masked down to the rays.
+static PACKED_MAPS: [Map; 64] = table!(64, |square| map(square, true));
+pub(super) static PACKED: [Layout; 64] = table!(64, |square| {
+    let (mut rays, mut place) = (0, 0);
+    while place < 64 {
+        rays |= ((PACKED_MAPS[square].squares[place] != square as u8) as u64) << place;
+        place += 1;
+    }
+    Layout { starts: rays & !(rays << 1), rays }
+});
+
+/// For each bit of the four lines, the byte of a word that it comes from, and its bit there.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Picks {
+    pub(super) bytes: [u8; 32],
+    pub(super) bits: [u8; 32],
+}
+
+/// From a word that has each square at `places`, to the packed lines through `to`.
+const fn picks(places: &[u8; 64], to: usize) -> Picks {
+    let (mut picks, squares) = (Picks { bytes: [0; 32], bits: [0; 32] }, &PACKED_MAPS[to].squares);
+    let mut at = 0;
+    while at < 32 {
+        let square = if squares[at] == to as u8 { squares[at + 32] } else { squares[at] };
+        let place = places[square as usize];
+        (picks.bytes[at], picks.bits[at]) = (place / 8, 1 << (place % 8));
+        at += 1;
+    }
+    picks
+}
+
+/// Each square, at its own place.
+pub(super) const SQUARES: [u8; 64] = table!(64, |square| square as u8);
+pub(super) static FROM_BOARD: [Picks; 64] = table!(64, |to| picks(&SQUARES, to));
+/// It takes 256 KB, but a search only meets the pairs of its few empty squares.
+pub(super) static FROM_SIGHT: [[Picks; 64]; 64] =
+    table!(64, |from| table!(64, |to| picks(&PACKED_MAPS[from].places, to)));
