@@ -192,6 +192,18 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
+    fn add_row<const N: usize>(self, sums: &mut [Bytes; N], row: &[Bytes; N]) {
+        match (&mut sums[..], &row[..]) {
+            ([low, high], &[first, second]) => {
+                // SAFETY: `self` proves that AVX-512 is present.
+                let sum = unsafe { _mm512_adds_epi8(cast([*low, *high]), cast([first, second])) };
+                [*low, *high] = cast(sum);
+            }
+            _ => self.0.add_row(sums, row),
+        }
+    }
+
+    #[inline(always)]
     fn add_words(self, a: Words, b: Words) -> Words {
         self.0.add_words(a, b)
     }

@@ -122,6 +122,14 @@ pub(crate) trait Kernel: Copy + Send + Sync {
         std::array::from_fn(|lane| a[lane].saturating_add(b[lane]))
     }
 
+    /// Adds a row of `N` blocks to `sums`, saturating.
+    #[inline(always)]
+    fn add_row<const N: usize>(self, sums: &mut [Bytes; N], row: &[Bytes; N]) {
+        for block in 0..N {
+            sums[block] = self.add_bytes(sums[block], row[block]);
+        }
+    }
+
     /// Saturating sums, lane by lane.
     #[inline(always)]
     fn add_words(self, a: Words, b: Words) -> Words {

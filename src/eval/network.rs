@@ -226,7 +226,11 @@ impl Network {
             let bias = std::array::from_fn(|block| inlets[block].row_bias);
             let views = rows::sum::<N>(kernel, bytemuck::from_bytes(table), bias, indices, access);
             for block in 0..N {
-                sums = kernel.dense(sums, &kernel.pool(views[block]), &inlets[block].dense);
+                sums = kernel.dense(
+                    sums,
+                    &kernel.pool(std::array::from_fn(|view| views[view][block])),
+                    &inlets[block].dense,
+                );
             }
         }
         sums

@@ -129,7 +129,7 @@ fn pair_at<const N: usize>(table: &Paired<N>, row: usize) -> [&[Bytes; N]; 2] {
     [&table[2 * row - MOVES], &table[2 * row - MOVES + 1]]
 }
 
-/// For each block and view, `bias` plus the selected rows. The sums saturate, so they follow the
+/// For each view, `bias` plus the selected rows. The sums saturate, so they follow the
 /// order of a [`Selection`].
 #[inline(always)]
 pub(super) fn sum<const N: usize>(
@@ -138,22 +138,17 @@ pub(super) fn sum<const N: usize>(
     bias: [Bytes; N],
     indices: &Indices,
     access: &Access,
-) -> [[Bytes; 8]; N] {
-    let mut views = [[[0; _]; 8]; N];
+) -> [[Bytes; N]; 8] {
+    let mut views = [bias; 8];
     for (corner, pair) in CORNER_VIEWS.into_iter().enumerate() {
         let mut sums = [bias; 2];
         unroll!(shape in [0, 1, 2, 3, 4, 5], {
             add_pair(kernel, &mut sums, pair_at(table, pattern_row(indices, shape, corner)));
         });
-        for block in 0..N {
-            (views[block][pair[0]], views[block][pair[1]]) = (sums[0][block], sums[1][block]);
-        }
+        [views[pair[0]], views[pair[1]]] = sums;
     }
     for (edge, pair) in EDGE_VIEWS.into_iter().enumerate() {
-        let mut sums = [bias; 2];
-        for block in 0..N {
-            (sums[0][block], sums[1][block]) = (views[block][pair[0]], views[block][pair[1]]);
-        }
+        let mut sums = [views[pair[0]], views[pair[1]]];
         unroll!(shape in [6, 7, 8, 9, 10], {
             add_pair(kernel, &mut sums, pair_at(table, pattern_row(indices, shape, edge)));
         });
@@ -163,9 +158,9 @@ pub(super) fn sum<const N: usize>(
         }));
         for (half, view) in pair.into_iter().enumerate() {
             for shape in 0..ACCESS_SHAPES.len() {
-                add(kernel, &mut sums[half], &table[access.row(shape, edge, half)]);
+                kernel.add_row(&mut sums[half], &table[access.row(shape, edge, half)]);
             }
-            (0..N).for_each(|block| views[block][view] = sums[half][block]);
+            views[view] = sums[half];
         }
     }
     views
@@ -177,15 +172,8 @@ fn add_pair<const N: usize>(
     sums: &mut [[Bytes; N]; 2],
     pair: [&[Bytes; N]; 2],
 ) {
-    add(kernel, &mut sums[0], pair[0]);
-    add(kernel, &mut sums[1], pair[1]);
-}
-
-#[inline(always)]
-fn add<const N: usize>(kernel: impl Kernel, sums: &mut [Bytes; N], row: &[Bytes; N]) {
-    for block in 0..N {
-        sums[block] = kernel.add_bytes(sums[block], row[block]);
-    }
+    kernel.add_row(&mut sums[0], pair[0]);
+    kernel.add_row(&mut sums[1], pair[1]);
 }
 
 /// Starts fetching the patterns' rows, for which an evaluation mostly waits.
@@ -304,7 +292,7 @@ mod tests {
                         &access
                     ));
                     let wanted = [add(&rows), add(&rows[ROWS..])];
-                    assert_eq!(sums.map(|views| views[view]), wanted, "{any:?}");
+                    assert_eq!(sums[view], wanted, "{any:?}");
                 }
             }
         }
