@@ -4,7 +4,6 @@ use super::Selectivity;
 use super::Tuning;
 use super::node::{Best, Kind, Node};
 use super::order::Candidate;
-use super::probcut::LOPSIDED;
 use super::worker::{Aborted, Worker};
 use crate::cpu::Kernel;
 use crate::eval::Features;
@@ -76,14 +75,12 @@ impl<K: Kernel> Worker<'_, K> {
         let features = features.after(self.kernel, candidate.square, candidate.flips);
         if rank > 0 || node.kind == Kind::Scout {
             let bound = alpha();
-            let test = |bound: Score| child.scout(-bound - Score::TICK);
+            let test = child.scout(-bound - Score::TICK);
             let reduction = reduction(node, candidate, rank, bound, self.tuning());
-            let handicap = handicap(node, reduction, bound, self.tuning());
-            let reduced = Node { depth: child.depth - reduction, ..test(bound + handicap) };
-            let mut score = (-self.scout(reduced, &features)? - handicap)
-                .clamp(-Score::WIPE_OUT, Score::WIPE_OUT);
+            let reduced = Node { depth: child.depth - reduction, ..test };
+            let mut score = -self.scout(reduced, &features)?;
             if score > bound && reduction > 0 {
-                score = -self.scout(test(bound), &features)?;
+                score = -self.scout(test, &features)?;
             }
             if score <= bound || score >= node.beta {
                 return Ok(Best { square: Some(candidate.square), ..Best::leaf(score) });
@@ -119,14 +116,6 @@ fn reduction(
         + tuning.reduction_rate * lateness / (64 * 64)
         + tuning.reduction_gap * gap.0 / Score::DISC;
     ((sixty_fourths / 64).max(0) as u32).min(node.depth - 2)
-}
-
-/// How much higher a move scores for its `reduction` alone: a search favours whoever moves last in
-/// it, and an odd reduction hands that over.
-#[inline(always)]
-fn handicap(node: &Node, reduction: u32, bound: Score, tuning: &Tuning) -> Score {
-    let gains_last_move = (node.depth - reduction) as i32 % 2 - node.depth as i32 % 2;
-    if bound.abs() < LOPSIDED { Score(gains_last_move * tuning.tempo) } else { Score::ZERO }
 }
 
 /// Nearly the logarithm to base 2, in 64ths: the bits of a float are the same on every platform.

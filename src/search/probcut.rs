@@ -13,7 +13,7 @@ use crate::rules::{Discs, Score};
 pub(super) const PROBE_SELECTIVITY: Selectivity = Selectivity::sigmas(1.5);
 
 /// From here on a wipe-out is at stake, and nothing is cut.
-pub(super) const LOPSIDED: Score = Score::of(60);
+const LOPSIDED: Score = Score::of(60);
 
 impl Node {
     /// The solver never prunes, so a node whose moves were all handed to it has a proof.

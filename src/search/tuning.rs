@@ -75,8 +75,6 @@ tuning! {
     reduction_gap: 16 in 0..=48,
     /// And for all, in 64ths of a ply
     reduction_base: -25 in -96..=96,
-    /// What the last move of a search is worth, for a reduction that hands it over, in 128ths of a disc
-    tempo: 100 in 0..=256,
     /// What a move gives up in the order for each reply that it allows, in 128ths of a disc
     reply_cost: 70 in 0..=160,
     /// Moves are ordered by a search of one ply from this depth
