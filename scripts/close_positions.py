@@ -5,6 +5,7 @@
 
 A position is close if its proven value is within 10 discs of level, and its two best moves are
 within 2 of each other. Those are the hardest to solve, and the ones that players ask about.
+With --lopsided it prints instead those that one side wins by 20 discs or more.
 """
 
 import argparse
@@ -15,7 +16,8 @@ from typing import Any
 
 LEVEL_WITHIN = 10
 MOVES_WITHIN = 2
-# A search can be off by this much, and still not keep a close position from being solved.
+LOPSIDED_FROM = 20
+# A search can be off by this much, and still not keep a wanted position from being solved.
 SEARCH_ERROR = 3
 TRIES_FOR_EACH = 50
 
@@ -33,6 +35,11 @@ def is_close(row: dict[str, Any], slack: int) -> bool:
     )
 
 
+def is_lopsided(row: dict[str, Any], slack: int) -> bool:
+    score: float = row["moves"][0]["score"]
+    return abs(score) >= LOPSIDED_FROM - slack
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -41,7 +48,9 @@ def main() -> None:
     parser.add_argument("--empties", type=int, default=20)
     parser.add_argument("--count", type=int, default=30)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--lopsided", action="store_true")
     args = parser.parse_args()
+    is_wanted = is_lopsided if args.lopsided else is_close
 
     def two_best(board: str, *how: str) -> Any:
         return json.loads(
@@ -53,14 +62,14 @@ def main() -> None:
     found = 0
     for line in output(draw).splitlines():
         board = line.rstrip(";")
-        if is_close(
+        if is_wanted(
             two_best(board, "analyze", "--depth", "12"), SEARCH_ERROR
-        ) and is_close(two_best(board, "solve"), 0):
+        ) and is_wanted(two_best(board, "solve"), 0):
             print(line, flush=True)
             found += 1
             if found == args.count:
                 return
-    sys.exit(f"error: only {found} positions were close")
+    sys.exit(f"error: only {found} such positions were found")
 
 
 if __name__ == "__main__":
