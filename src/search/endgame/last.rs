@@ -5,9 +5,13 @@
 use std::hint::select_unpredictable;
 
 use super::tiers::{prefer, reply};
-use super::{NO_SCORE, Solver, odd_quadrants, quadrant};
-use crate::cpu::{FLIPPABLE, Kernel, Sight, enter};
-use crate::rules::{Board, Discs, Square, Squares, around};
+use super::{NO_SCORE, Solver, quadrant};
+use crate::cpu::{FLIPPABLE, Kernel, Sight};
+use crate::rules::stability::Spread;
+use crate::rules::{Board, Discs, Square, around};
+
+/// Below this bound, tracing stable discs seldom cuts where the squares out of reach have not.
+const STABILITY_FROM: Discs = Discs(10);
 
 /// Tries each sight in turn, and has `$next` solve the others after it, in the order given.
 macro_rules! try_each {
@@ -38,52 +42,37 @@ macro_rules! try_each {
 }
 
 impl<K: Kernel> Solver<'_, K> {
-    /// Solves a board with at most four empties.
+    /// The parent knows `empty` before it has the flips, so the ordering need not wait for them.
     #[inline(always)]
-    pub(super) fn solve_last(&mut self, board: Board, alpha: Discs) -> Discs {
-        let (mut empty, surplus) = (Squares(board.empty_squares()), surplus(board));
-        match [empty.next(), empty.next(), empty.next(), empty.next()] {
-            [None, ..] => board.final_margin(),
-            [Some(a), None, ..] => self.solve_1(surplus, alpha, self.sight(board, a)),
-            [Some(a), Some(b), None, _] => {
-                self.solve_2(surplus, alpha, self.sight(board, a), self.sight(board, b))
-            }
-            [Some(a), Some(b), Some(c), None] => {
-                let (a, b, c) = (self.sight(board, a), self.sight(board, b), self.sight(board, c));
-                self.solve_3(surplus, alpha, a, b, c)
-            }
-            _ => self.solve_4(board, alpha, board.empty_squares(), odd_quadrants(board)),
+    pub(super) fn solve_4(&mut self, board: Board, alpha: Discs, empty: u64, odd: u64) -> Discs {
+        debug_assert!(empty == board.empty_squares() && empty.count_ones() == 4);
+        // Squares of one region end up side by side, so that a move there is answered first.
+        let (mut empty, lone, mut region, mut flippable) = (empty, empty & !around(empty), 0, 0);
+        let mut next = || {
+            let square = Square::first(prefer(prefer(prefer(empty, lone), odd), region));
+            (empty, region) = (empty ^ square.bit(), quadrant(square));
+            flippable |= FLIPPABLE[usize::from(square.index() & 63)];
+            square
+        };
+        let (a, b, c, d) = (next(), next(), next(), next());
+        let most = Discs(64 - 2 * (board.opponent & !flippable).count_ones() as i32);
+        if most <= alpha {
+            return most;
         }
+        if alpha >= STABILITY_FROM
+            && let Some(score) = self.stability_cutoff(board, alpha, Spread::TwoSteps)
+        {
+            return score;
+        }
+        let (a, b) = (self.sight(board, a), self.sight(board, b));
+        let (c, d) = (self.sight(board, c), self.sight(board, d));
+        let surplus = 2 * board.mover.count_ones() as i32 - 60;
+        try_each!(self.solve_3, surplus, alpha, a: b, c, d; b: a, c, d; c: d, a, b; d: c, a, b)
     }
 
     #[inline(always)]
     fn sight(&self, board: Board, square: Square) -> Sight<K> {
         Sight::of(self.kernel, board.mover, board.opponent, square.index())
-    }
-
-    /// The parent knows `empty` before it has the flips, so the ordering need not wait for them.
-    pub(super) fn solve_4(&mut self, board: Board, alpha: Discs, empty: u64, odd: u64) -> Discs {
-        enter!(self.kernel, {
-            debug_assert!(empty == board.empty_squares() && empty.count_ones() == 4);
-            // Squares of one region end up side by side, so that a move there is answered first.
-            let (mut empty, lone, mut region, mut flippable) =
-                (empty, empty & !around(empty), 0, 0);
-            let mut next = || {
-                let square = Square::first(prefer(prefer(prefer(empty, lone), odd), region));
-                (empty, region) = (empty ^ square.bit(), quadrant(square));
-                flippable |= FLIPPABLE[usize::from(square.index() & 63)];
-                square
-            };
-            let (a, b, c, d) = (next(), next(), next(), next());
-            let most = Discs(64 - 2 * (board.opponent & !flippable).count_ones() as i32);
-            if most <= alpha {
-                return most;
-            }
-            let (a, b) = (self.sight(board, a), self.sight(board, b));
-            let (c, d) = (self.sight(board, c), self.sight(board, d));
-            let surplus = 2 * board.mover.count_ones() as i32 - 60;
-            try_each!(self.solve_3, surplus, alpha, a: b, c, d; b: a, c, d; c: d, a, b; d: c, a, b)
-        })
     }
 
     #[inline(always)]
@@ -111,11 +100,6 @@ impl<K: Kernel> Solver<'_, K> {
         let (gains, change) = (can_play | ((flips == 0) & (surplus > 0)), 2 * flips + 1);
         Discs(select_unpredictable(gains, surplus + change, surplus - change))
     }
-}
-
-#[inline(always)]
-fn surplus(board: Board) -> i32 {
-    board.mover.count_ones() as i32 - board.opponent.count_ones() as i32
 }
 
 /// A score as the side sees it that may have had to pass for it.

@@ -9,6 +9,9 @@ use crate::rules::{Board, CORNERS, Discs, Score, Square};
 /// After a move that leads by this much, all replies are likely to fail, in whatever order.
 const SURE_LEAD: Score = Score::of(6);
 
+/// Stands for any number of empties up to four. Only the best line gets there without five.
+const FEW: u32 = 4;
+
 const _: () = assert!(SORTED_FROM == 7, "the tiers below are spelt out for five to seven empties");
 
 /// The bound that the same test has for the other side.
@@ -74,7 +77,7 @@ impl<K: Kernel> Solver<'_, K> {
             match board.empties() {
                 6 => self.solve_by_parity::<6>(board, alpha, moves, odd),
                 5 => self.solve_by_parity::<5>(board, alpha, moves, odd),
-                _ => self.solve_last(board, alpha),
+                _ => self.solve_by_parity::<FEW>(board, alpha, moves, odd),
             }
         })
     }
@@ -87,7 +90,7 @@ impl<K: Kernel> Solver<'_, K> {
         odd: u64,
     ) -> Discs {
         enter!(self.kernel, {
-            debug_assert!(board.empties() == EMPTIES && odd == odd_quadrants(board));
+            debug_assert!(board.empties().max(FEW) == EMPTIES && odd == odd_quadrants(board));
             self.nodes += 1;
             if moves == 0 {
                 return match board.passed().moves_with(self.kernel) {
@@ -101,26 +104,23 @@ impl<K: Kernel> Solver<'_, K> {
                 return score;
             }
             let (empty, lone) = (board.empty_squares(), lone_squares(board));
-            let (mut best, mut moves) = (NO_SCORE, moves);
+            let first = |moves| Square::first(prefer(prefer(prefer(moves, lone), odd), CORNERS));
+            let (mut best, mut moves, mut square) = (NO_SCORE, moves, first(moves));
+            let mut flips = board.flips_with(self.kernel, square);
             while moves != 0 {
-                let square = Square::first(prefer(prefer(prefer(moves, lone), odd), CORNERS));
                 moves ^= square.bit();
-                let child = board.after(square, board.flips_with(self.kernel, square));
-                let odd = odd ^ quadrant(square);
+                let child = board.after(square, flips);
+                let (left, odd) = (empty ^ square.bit(), odd ^ quadrant(square));
+                // Whether a move cuts is often mispredicted. The next one is then ready, unless the
+                // compiler is free to put it off.
+                square = first(prefer(empty, moves));
+                flips = std::hint::black_box(board.flips_with(self.kernel, square));
+                let (bound, replies) = (reply(alpha), child.moves_with(self.kernel));
                 let score = -match EMPTIES {
-                    7 => self.solve_by_parity::<6>(
-                        child,
-                        reply(alpha),
-                        child.moves_with(self.kernel),
-                        odd,
-                    ),
-                    6 => self.solve_by_parity::<5>(
-                        child,
-                        reply(alpha),
-                        child.moves_with(self.kernel),
-                        odd,
-                    ),
-                    _ => self.solve_4(child, reply(alpha), empty ^ square.bit(), odd),
+                    7 => self.solve_by_parity::<6>(child, bound, replies, odd),
+                    6 => self.solve_by_parity::<5>(child, bound, replies, odd),
+                    5 => self.solve_4(child, bound, left, odd),
+                    _ => self.solve_by_parity::<FEW>(child, bound, replies, odd),
                 };
                 if score > alpha {
                     return score;
