@@ -102,8 +102,8 @@ pub(crate) const UNRATED: i32 = -(1 << 20);
 /// a node leads its bound, the more of its moves are good enough, and the quickest one is wanted.
 #[inline(always)]
 pub(crate) fn reply_slack(lead: Score) -> u8 {
-    // None from a lead of 17 discs, and one more for each 5 discs less.
-    (((Score::of(22) - lead).0 * 6) >> 12).clamp(0, 64) as u8
+    // None from a lead of 21 discs, and one more for each 5 discs less.
+    (((Score::of(26) - lead).0 * 6) >> 12).clamp(0, 64) as u8
 }
 
 /// What the ordering looks at in a move, apart from the patterns.

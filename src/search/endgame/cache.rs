@@ -52,7 +52,7 @@ impl Cache {
     }
 
     #[inline(always)]
-    pub(super) fn slot(&self, board: Board) -> &Entry {
+    fn slot(&self, board: Board) -> &Entry {
         &self.entries[self.place(board)]
     }
 

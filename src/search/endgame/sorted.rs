@@ -10,7 +10,7 @@ use crate::rules::{Board, CORNERS, Discs, Score, Square, Squares};
 /// From this many empties, the children are looked up before any is tried.
 const TRANSPOSITIONS_FROM: u32 = 9;
 /// A node that trails its bound by this much is likely to need all its moves, in whatever order.
-const HOPELESS: Score = Score::of(8);
+const HOPELESS: Score = Score::of(12);
 
 const _: () = assert!(NETWORK_FROM <= 16, "`Children` holds fewer than sixteen moves");
 
@@ -50,10 +50,15 @@ impl<K: Kernel> Solver<'_, K> {
             if let Some(score) = self.stability_cutoff(board, alpha, Spread::Whole) {
                 return score;
             }
+            let mut children = Children::none();
+            self.kernel.expand(board.mover, board.opponent, moves, &mut children);
             let (score, square) = if lead < -HOPELESS {
-                self.try_unsorted(board, alpha, lead, moves)
+                self.try_unsorted(board, alpha, lead, moves, &children)
+            } else if let Some(outcome) = self.transposition_cutoff(board, alpha, moves, &children)
+            {
+                outcome
             } else {
-                self.try_in_order(board, alpha, lead, moves)
+                self.try_in_order(board, alpha, lead, &children)
             };
             let most = Discs::WIPE_OUT;
             let bounds = if score > alpha { (score, most) } else { (-most, score) };
@@ -63,14 +68,21 @@ impl<K: Kernel> Solver<'_, K> {
     }
 
     #[inline(always)]
-    fn try_unsorted(&mut self, board: Board, alpha: Discs, lead: Score, mut moves: u64) -> Outcome {
-        let (mut best, odd) = (NO_SCORE, odd_quadrants(board));
-        while moves != 0 {
-            let square = Square::first(prefer(prefer(moves, CORNERS), odd));
-            moves ^= square.bit();
-            let child = board.after(square, board.flips_with(self.kernel, square));
-            self.kernel.prefetch(self.cache.slot(child));
-            let score = self.try_move(child, alpha, lead, child.moves_with(self.kernel));
+    fn try_unsorted(
+        &mut self,
+        board: Board,
+        alpha: Discs,
+        lead: Score,
+        moves: u64,
+        children: &Children,
+    ) -> Outcome {
+        let (mut best, mut left, odd) = (NO_SCORE, moves, odd_quadrants(board));
+        while left != 0 {
+            let square = Square::first(prefer(prefer(left, CORNERS), odd));
+            left ^= square.bit();
+            let index = (moves & (square.bit() - 1)).count_ones() as usize % 16;
+            let child = board.after(square, children.flips[index]);
+            let score = self.try_move(child, alpha, lead, children.moves[index]);
             if score > alpha {
                 return (score, Some(square));
             }
@@ -81,13 +93,14 @@ impl<K: Kernel> Solver<'_, K> {
 
     /// Rates the moves that allow few replies, and tries them by priority; then the others.
     #[inline(always)]
-    fn try_in_order(&mut self, board: Board, alpha: Discs, lead: Score, moves: u64) -> Outcome {
+    fn try_in_order(
+        &mut self,
+        board: Board,
+        alpha: Discs,
+        lead: Score,
+        children: &Children,
+    ) -> Outcome {
         let kernel = self.kernel;
-        let mut children = Children::none();
-        kernel.expand(board.mover, board.opponent, moves, &mut children);
-        if let Some(outcome) = self.transposition_cutoff(board, alpha, moves, &children) {
-            return outcome;
-        }
         let (terms, outline) = (self.ordering.at(board.empties()), Outline::of(kernel, board));
         let (odd, lone) = (odd_quadrants(board), lone_squares(board));
         let mut rated =
