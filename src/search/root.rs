@@ -16,6 +16,16 @@ use crate::sync::locked;
 
 const DISC: Score = Score::of(1);
 
+/// Before a proof, the midgame passes that guess its score stop at least this many moves short.
+const GUESS_SHORT_OF_END: u32 = 10;
+/// From so many empties, selective passes to the end come first, with these margins in standard
+/// deviations. They find the score and the moves that the proof should try.
+const PROOF_SIGMAS: [(u32, &[f64]); 4] =
+    [(14, &[0.9]), (17, &[1.9]), (21, &[1.2, 2.2]), (25, &[1.1, 1.8, 2.6])];
+/// The same on a budget, as steps above [`Tuning::first_end_cut`].
+const BUDGETED_SIGMAS: [f64; 4] = [0.0, 0.41, 0.91, 1.71];
+const BUDGETED_SIGMAS_FROM: u32 = 18;
+
 /// One search of the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Pass {
@@ -36,21 +46,14 @@ fn plan(empties: u32, limits: &Limits, tuning: &Tuning) -> Vec<Pass> {
         return vec![Pass { depth: empties, selectivity: limits.endgame }];
     }
     let mut passes = vec![midgame(1)];
-    // The margins of the selective passes to the end, in standard deviations.
     let first = f64::from(tuning.first_end_cut) / 32.0;
     let selective: &[f64] = if limits.is_budgeted() {
         passes.extend((2..=empties.saturating_sub(tuning.short_of_end as u32)).map(midgame));
-        if empties < 18 { &[] } else { &[first, first + 0.41, first + 0.91, first + 1.71] }
+        if empties < BUDGETED_SIGMAS_FROM { &[] } else { &BUDGETED_SIGMAS.map(|more| first + more) }
     } else {
-        passes
-            .extend((2..=empties.saturating_sub(10).min(empties / 2 + 2)).step_by(2).map(midgame));
-        match empties {
-            ..14 => &[],
-            14..17 => &[0.9],
-            17..21 => &[1.9],
-            21..25 => &[1.2, 2.2],
-            _ => &[1.1, 1.8, 2.6],
-        }
+        let deepest = empties.saturating_sub(GUESS_SHORT_OF_END).min(empties / 2 + 2);
+        passes.extend((2..=deepest).step_by(2).map(midgame));
+        PROOF_SIGMAS.iter().rfind(|(from, _)| empties >= *from).map_or(&[], |(_, sigmas)| sigmas)
     };
     let levels = selective
         .iter()

@@ -69,7 +69,7 @@ fn table_bytes(empties: u32, limits: &Limits, time: Option<Duration>, threads: u
     const MB: f64 = (1 << 20) as f64;
     let by_depth = match limits.depth.filter(|&depth| depth < empties) {
         Some(depth) => 2f64.powi(depth as i32 - 12),
-        None => 2f64.powi(empties as i32 - 17),
+        None => 2f64.powi(empties as i32 - 19),
     };
     let by_time = time.map_or(f64::MAX, |time| 16.0 * time.as_secs_f64() * threads as f64);
     let by_nodes = limits.nodes.map_or(f64::MAX, |nodes| 4.0 * nodes as f64 / MB);
