@@ -18,13 +18,16 @@ macro_rules! try_each {
     ($solver:ident.$next:ident, $surplus:ident, $alpha:ident, $($at:ident: $($rest:ident),+);+) => {{
         let (mut surplus, mut alpha, mut passed) = ($surplus, $alpha, false);
         $(let mut $at = $at;)+
+        let empties = [$($at),+].len() as i32;
         loop {
             $solver.nodes += 1;
-            let mut best = NO_SCORE;
-            $(if let Some(flips) = $at.flips() {
+            let (mut best, mut untried) = (NO_SCORE, empties);
+            $(untried -= 1;
+            if let Some(flips) = $at.flips() {
                 let surplus = -surplus - 1 - 2 * flips.count();
                 best = best.max(-$solver.$next(surplus, reply(alpha), $($rest.after(flips)),+));
-                if best > alpha {
+                // After the last square, a test of the score would only be mispredicted.
+                if untried == 0 || best > alpha {
                     break seen(best, passed);
                 }
             })+
@@ -32,7 +35,6 @@ macro_rules! try_each {
                 break seen(best, passed);
             }
             if passed {
-                let empties = [$($at),+].len() as i32;
                 break -Discs(surplus + surplus.signum() * empties);
             }
             $($at = $at.passed();)+
