@@ -2,6 +2,7 @@ import _thread
 import multiprocessing
 import os
 import pickle
+import signal
 import threading
 from pathlib import Path
 
@@ -96,6 +97,8 @@ def test_progress_is_told_and_can_end_a_batch(engine, capsys):
     ],
 )
 def test_other_threads_run_during_a_search_and_ctrl_c_ends_it(engine, endless):
+    # A job that a shell starts in the background ignores Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can only fire if the search has let go of the GIL.
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
