@@ -123,7 +123,8 @@ pub(super) fn run(args: BookArgs) -> Result<Outcome> {
         }
         Action::Merge { book, others } => {
             let mut editor = Editor::open(book, &options)?;
-            let others = others.iter().map(Book::open).collect::<Result<Vec<_>>>()?;
+            let others =
+                others.iter().map(|other| options::open_book(other)).collect::<Result<Vec<_>>>()?;
             let bar = progress::bar("searching");
             progress::without_end(&bar);
             editor.merge(&others, move |progress| bar.set_position(progress.searches))?;

@@ -93,6 +93,13 @@ fn growing_in_two_runs_on_any_threads_gives_the_same_book() {
 }
 
 #[test]
+fn the_built_in_book_can_be_merged_into_another() {
+    let folder = Folder::new();
+    folder.run("book merge a.book built-in --depth 1").ok();
+    assert_eq!(folder.run("book check a.book").ok().out, folder.run("book check").ok().out);
+}
+
+#[test]
 fn damaged_and_foreign_books_are_refused_with_the_cause() {
     let folder = with_pass();
     folder.run("book export a.book --out book.dat").ok();
