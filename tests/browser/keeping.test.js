@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { closeBrowserAtEnd, eventually, story, Tab } from "./support.js";
 
 closeBrowserAtEnd();
@@ -13,6 +14,19 @@ story("a game and the place in it survive a reload", {}, async ({ tab }) => {
   await tab.reads("#moves .variation", /f6/);
   await tab.reads("#tabs [aria-current]", "Analyse");
 });
+
+const VERSION_1 = readFileSync(new URL("../stored/v1-board.json", import.meta.url));
+
+story(
+  "a game saved in version 1 opens with its match, its clocks and its variation",
+  { files: { "data/board/game-stored.json": VERSION_1 } },
+  async ({ tab }) => {
+    await eventually(tab.mainLine, ["f5", "d6"]);
+    await tab.reads("#moves .variation", /f6/);
+    await tab.reads("#match-score", /^Game 1 of 2/);
+    await tab.reads("#clock-white", /^(29:59|30:00)/);
+  },
+);
 
 story("a second tab opens the same game and follows it", {}, async ({ tab, engine, context }) => {
   await tab.go("analyse");
