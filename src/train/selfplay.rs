@@ -10,6 +10,9 @@ use crate::statistics::noise;
 /// The share of searched positions in which a random move is played instead of the best.
 const BLUNDER_RATE: f64 = 0.03;
 
+/// Every game starts with at least this many moves that are played for variety.
+const SHORTEST_OPENING: usize = 2;
+
 /// Bolder than for analysis: more games are worth more than surer scores.
 const SELECTIVITY: Selectivity = Selectivity::sigmas(1.2);
 
@@ -52,12 +55,14 @@ pub(crate) fn play(
     Play { depth, exact: exact_from }: Play,
     rng: &mut Rng,
 ) -> Vec<Step> {
-    let opening = if rng.u32(..4) == 0 { rng.usize(16..44) } else { rng.usize(2..18) };
+    let lengths = if rng.u32(..4) == 0 { 16..44 } else { SHORTEST_OPENING..18 };
+    let opening = rng.usize(lengths);
     let random_plies = if rng.u32(..5) == 0 { opening } else { rng.usize(1..7) };
     let spread = 1.0 + 6.0 * rng.f64();
     let (mut board, mut game) = (Board::START, Vec::new());
     let mut proof: Vec<Move> = Vec::new();
     let mut proven_score = None;
+    let limits = |depth| Limits { midgame: Some(SELECTIVITY), ..Limits::default().depth(depth) };
     while !board.is_over() {
         let Some(random) = Squares(board.moves()).choose(rng) else {
             board = board.passed();
@@ -70,6 +75,10 @@ pub(crate) fn play(
             if game.len() >= random_plies {
                 step.square = noisy_move(searcher, board, spread, rng).unwrap_or(random);
             }
+            // Or else no game would teach the network these positions.
+            if game.len() < SHORTEST_OPENING {
+                step.score = Some(searcher.run(board, &limits(depth)).score());
+            }
         } else if let Some(Move::Place(square)) = proof.pop() {
             step = Step { square, score: proven_score, exact: true, explores: false, ..step };
         } else {
@@ -78,8 +87,7 @@ pub(crate) fn play(
             } else {
                 depth.min(board.empties() - 1)
             };
-            let limits = Limits { midgame: Some(SELECTIVITY), ..Limits::default().depth(depth) };
-            let report = searcher.run(board, &limits);
+            let report = searcher.run(board, &limits(depth));
             (step.score, step.exact) = (Some(report.score()), report.is_exact());
             if step.exact {
                 proof = report.lines[0].moves[1..].iter().rev().copied().collect();
