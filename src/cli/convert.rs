@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use outflank::ErrorKind;
 use outflank::record::{Format, ReadOptions, Writer};
 
 use super::options::ReadArgs;
@@ -74,6 +75,11 @@ impl Target<'_> {
         if let Some(path) = self.path.filter(|path| !stream::is_stream(path)) {
             writer = writer.stored_at(path, self.force)?;
         }
+        // An input that breaks off may have lost any number of the games that the old file has.
+        let replaces = !self.force
+            && self
+                .path
+                .is_some_and(|path| path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0));
         for source in sources {
             let outcome = match source {
                 Ok(source) => {
@@ -81,6 +87,12 @@ impl Target<'_> {
                 }
                 Err(cause) => Err(cause),
             };
+            if let Err(cause) = &outcome
+                && cause.kind() == ErrorKind::Io
+                && replaces
+            {
+                bail!(Refused: "the file is kept, as an input fails: {cause}; name another file, or replace it with --force");
+            }
             written |= outcome.is_ok();
             flawed |= outcome.inspect_err(complain).is_err();
         }

@@ -200,3 +200,22 @@ fn the_page_is_written_when_nobody_reads_the_rows() {
     assert!(review.wait().unwrap().success());
     assert_eq!(folder.text("k.html").matches(EARLY_END).count(), 3);
 }
+
+#[test]
+fn an_input_that_breaks_off_does_not_replace_the_whole_output() {
+    let (folder, mut rng) = (Folder::new(), fastrand::Rng::with_seed(1));
+    let games: String = (0..4000).map(|_| random_game(0, &mut rng).transcript() + "\n").collect();
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut packed, games.as_bytes()).unwrap();
+    folder.write("games.gz", packed.finish().unwrap());
+    folder.run("convert games.gz --to wthor --out games.wtb").ok();
+    for input in ["games.gz", "games.wtb"] {
+        let convert = format!("convert {input} --to transcript --out {input}.txt");
+        folder.run(&convert).ok();
+        let whole = folder.bytes(input);
+        folder.write(input, &whole[..whole.len() * 9 / 10]);
+        is_refused(&folder, &convert, &format!("{input}.txt"), "the file is kept");
+        folder.run(&format!("{convert} --force")).fails_with(input);
+        assert!((1..4000).contains(&folder.text(&format!("{input}.txt")).lines().count()));
+    }
+}

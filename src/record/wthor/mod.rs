@@ -71,7 +71,9 @@ impl Games {
         }
         match self.input.read_exact(&mut bytes) {
             Err(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => {
-                bail!("the file is cut short: its WTHOR header counts {} more games", self.left)
+                let missing = self.left;
+                let cut = error!(Io: "the file is cut short: its WTHOR header counts {missing} more games");
+                return Err(cut.with_source(cause));
             }
             outcome => outcome?,
         }
