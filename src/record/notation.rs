@@ -13,7 +13,8 @@ use nom::{IResult, Parser};
 use crate::error::{Error, Result, bail, error, excerpt};
 use crate::rules::{Color, Game, Move, Position, Square};
 
-/// Maps full-width characters, other spaces and the dashes of word processors to ASCII.
+/// Maps full-width characters, other spaces and the dashes of word processors to ASCII. The
+/// text of a transcript's comments stays as it is.
 pub(crate) fn to_ascii(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
@@ -26,7 +27,26 @@ pub(crate) fn to_ascii(text: &str) -> Cow<'_, str> {
         '\u{200b}' | '\u{feff}' => None,
         _ => Some(if c.is_whitespace() { ' ' } else { c }),
     };
-    text.replace('—', "--").chars().filter_map(plain).collect()
+    let (mut folded, mut rest, mut has_moves) = (String::new(), text.chars(), false);
+    while let Some(letter) = rest.next() {
+        let before = folded.chars().next_back().unwrap_or_default();
+        let Some(letter) = plain(letter) else { continue };
+        if letter == '—' {
+            folded += "--"
+        } else {
+            folded.push(letter)
+        }
+        has_moves |= Square::named(before, letter).is_some();
+        let ahead = rest.as_str();
+        let comment_len = match (before, letter) {
+            (_, '{') => ahead.find(['}', '｝']).unwrap_or(ahead.len()),
+            (_, '%' | '#') | ('/', '/') if has_moves => ahead.len(),
+            _ => 0,
+        };
+        folded += &ahead[..comment_len];
+        rest = ahead[comment_len..].chars();
+    }
+    folded.into()
 }
 
 pub(crate) fn square(input: &str) -> IResult<&str, Square> {

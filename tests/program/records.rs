@@ -181,3 +181,14 @@ fn a_failed_conversion_leaves_the_old_file() {
     folder.run("convert kept.ggf --to ggf --out kept.ggf").fails_with("also an input");
     assert_eq!(folder.text("kept.ggf"), "f5");
 }
+
+#[test]
+fn a_transcripts_comment_keeps_its_own_letters() {
+    let comment = "コーナー、“Ｘ打ち”—";
+    for line in ["ｆ５ｄ６ {_} ｃ３", "f5d6 ｛_｝c3", "f5d6c3 # _", "ｆ５ｄ６ｃ３ //_"]
+    {
+        let written = read(line.replace('_', comment)).ok();
+        assert!(written.out.contains(comment), "{line}: {written:?}");
+        assert_eq!(written.json()[0]["moves"], json!(["f5", "d6", "c3"]));
+    }
+}
