@@ -120,6 +120,8 @@ impl Counts {
     /// The result of a game that ends in `last`. The winner gets the squares that neither has.
     pub(super) fn verdict(self, last: Position) -> Option<Verdict> {
         Some(match self.0? {
+            // Both sides forfeited, or nobody filled the result in.
+            [0.0, 0.0] => return None,
             [1.0, 0.0] => Verdict::Winner(Color::Black),
             [0.0, 1.0] => Verdict::Winner(Color::White),
             [black, white] if black == white => Verdict::Margin(0.0),

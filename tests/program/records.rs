@@ -192,3 +192,11 @@ fn a_transcripts_comment_keeps_its_own_letters() {
         assert_eq!(written.json()[0]["moves"], json!(["f5", "d6", "c3"]));
     }
 }
+
+#[test]
+fn a_result_that_is_no_score_is_kept_as_text() {
+    for result in ["Black won on time", "0-0"] {
+        let game = &read(format!("[Result \"{result}\"]\n1. f5 d6\n")).ok().json()[0];
+        assert_eq!((&game["result"], &game["tags"]["ResultText"]), (&Value::Null, &json!(result)));
+    }
+}

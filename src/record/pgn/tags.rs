@@ -168,14 +168,18 @@ impl Header {
         if record.event.is_empty() {
             record.event = record.tag("Site").unwrap_or_default().into();
         }
-        let verdict = move |last| {
-            let leading = || Counts::of_text(result.split_whitespace().next()?);
-            match Counts::of_text(&result).or_else(leading) {
-                Some(counts) => counts.verdict(last),
-                None => Verdict::of_winner(&result, last),
-            }
-        };
-        Ok((record, verdict))
+        if !["", "*"].contains(&result.trim()) && verdict(&result, Position::START).is_none() {
+            record.add_tag("ResultText", &result)?;
+        }
+        Ok((record, move |last| verdict(&result, last)))
+    }
+}
+
+fn verdict(result: &str, last: Position) -> Option<Verdict> {
+    let leading = || Counts::of_text(result.split_whitespace().next()?);
+    match Counts::of_text(result).or_else(leading) {
+        Some(counts) => counts.verdict(last),
+        None => Verdict::of_winner(result, last),
     }
 }
 
