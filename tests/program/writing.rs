@@ -219,3 +219,11 @@ fn an_input_that_breaks_off_does_not_replace_the_whole_output() {
         assert!((1..4000).contains(&folder.text(&format!("{input}.txt")).lines().count()));
     }
 }
+
+#[test]
+fn a_list_that_was_added_to_our_json_is_not_saved_over() {
+    let folder = with_files();
+    let ours = folder.run("convert b.pgn --to json").ok().out;
+    folder.write("b.json", ours.replace("}", r#","ideas":["e6"]}"#));
+    is_refused(&folder, "play b.json --save b.json", "b.json", "would lose");
+}

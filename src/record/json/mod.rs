@@ -138,7 +138,7 @@ fn read(value: Value, default_side: Option<Color>, warnings: &mut Warnings) -> R
         Some(game) => game?,
         None => read_game(&mut object, default_side)?,
     };
-    describe(&mut record, object)?;
+    describe(&mut record, object, warnings)?;
     Ok(record)
 }
 
@@ -234,7 +234,7 @@ fn read_game(object: &mut Object, default_side: Option<Color>) -> Result<Record>
 }
 
 /// Reads all that is not the moves. Keys without a field of their own become tags.
-fn describe(record: &mut Record, mut object: Object) -> Result<()> {
+fn describe(record: &mut Record, mut object: Object, warnings: &mut Warnings) -> Result<()> {
     let texts = [
         ("black", &mut record.black),
         ("white", &mut record.white),
@@ -272,6 +272,7 @@ fn describe(record: &mut Record, mut object: Object) -> Result<()> {
         record.add_tag(&name, &text(value).unwrap_or_default())?;
     }
     object.0.shift_remove("finished");
+    warnings.dropped |= object.0.values().any(|value| value.is_array() || value.is_object());
     let rest: Vec<_> =
         object.0.into_iter().filter_map(|(key, value)| Some((key, text(value)?))).collect();
     fields::apply(record, rest.iter().map(|(key, value)| (key.as_str(), value.as_str())))
