@@ -200,3 +200,11 @@ fn a_result_that_is_no_score_is_kept_as_text() {
         assert_eq!((&game["result"], &game["tags"]["ResultText"]), (&Value::Null, &json!(result)));
     }
 }
+
+#[test]
+fn a_rating_in_json_is_the_number_that_it_is() {
+    assert_eq!(
+        read(r#"{"moves":["f5"],"white_rating":2.125}"#).ok().json()[0]["white_rating"],
+        2.125
+    );
+}

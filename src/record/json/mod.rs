@@ -248,6 +248,10 @@ fn describe(record: &mut Record, mut object: Object, warnings: &mut Warnings) ->
     record.theory = object.take::<Theory>("theoretical")?.map(|it| (it.empties, it.black_discs));
     record.clocks = object.take_if("clocks").unwrap_or_default();
     record.ratings = object.take_if("elos").unwrap_or_default();
+    // As text, 2.125 would be taken for a rating with its thousands grouped.
+    for (rating, key) in record.ratings.iter_mut().zip(["black_rating", "white_rating"]) {
+        *rating = object.take_if(key).or(*rating);
+    }
     let players = object.take_if::<[Player; 2]>("players").into_iter().flatten();
     let by_color =
         Color::BOTH.into_iter().zip(players).map(|(color, player)| (color, Some(player)));
