@@ -36,9 +36,12 @@ impl Format {
         // A transcript may start with a board, but has no semicolon after it.
         let is_transcript = first.format == Format::Obf && !files::head(path, 80).contains(&b';');
         let format = if is_transcript { Format::Transcript } else { first.format };
+        let is_line = |format| matches!(format, Format::Transcript | Format::Obf);
+        let is_alike = |other| other == self || is_line(other) && is_line(self);
         first.record.is_ok()
             && format == self
             && !is_foreign(path, format)
+            && reader.all(|entry| entry.record.is_ok() && is_alike(entry.format))
             && !reader.has_dropped_text()
     }
 }

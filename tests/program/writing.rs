@@ -227,3 +227,17 @@ fn a_list_that_was_added_to_our_json_is_not_saved_over() {
     folder.write("b.json", ours.replace("}", r#","ideas":["e6"]}"#));
     is_refused(&folder, "play b.json --save b.json", "b.json", "would lose");
 }
+
+#[test]
+fn a_file_is_of_a_format_only_if_all_of_it_is() {
+    let folder = with_files();
+    for rest in ["\nf5f6\n\nMy notes on these two games\n", ANNOTATED] {
+        folder.write("mixed.txt", format!("f5d6\n\n{rest}"));
+        is_refused(
+            &folder,
+            "convert b.pgn --to transcript --out mixed.txt",
+            "mixed.txt",
+            "--force",
+        );
+    }
+}
