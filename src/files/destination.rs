@@ -152,5 +152,7 @@ pub(crate) fn is_among(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<
 
 /// Whether two names lead to one file, which need not exist yet.
 pub(crate) fn is_same(one: &Path, other: &Path) -> bool {
+    // Only plain files are opened: a pipe would wait for its writer.
     super::resolve(one) == super::resolve(other)
+        || one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }

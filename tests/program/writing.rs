@@ -241,3 +241,10 @@ fn a_file_is_of_a_format_only_if_all_of_it_is() {
         );
     }
 }
+
+#[test]
+fn a_hard_link_to_an_input_is_that_input() {
+    let folder = with_files();
+    std::fs::hard_link(folder.path("a.pgn"), folder.path("link")).unwrap();
+    is_refused(&folder, "analyze a.pgn --depth 1 --out link --force", "a.pgn", "also an input");
+}
