@@ -30,6 +30,7 @@ pub(crate) fn hit_object(hit: &Hit) -> Value {
         "date": date,
         "result": margin(hit.record).map(two_decimals),
         "ply": hit.ply,
+        "start": super::review::set_up(game),
         "transcript": game.transcript(),
     })
 }

@@ -2,7 +2,7 @@
 
 use outflank::opening::Openings;
 use outflank::review::{DEFAULT_EXACT, Judgement, Review};
-use outflank::{Color, Discs, Move, Score, Scoring};
+use outflank::{Color, Discs, Game, Move, Position, Score, Scoring};
 use serde_json::{Value, json};
 
 use super::input::Source;
@@ -135,6 +135,7 @@ impl<'a> Sheet<'a> {
             "white": record.white,
             "event": record.event,
             "date": record.date,
+            "start": set_up(&record.game),
             "transcript": record.game.transcript(),
             "result": record.game.position().margin(Scoring::Japanese).map(Discs::get),
             "black_loss": self.total_loss(Color::Black, 64),
@@ -203,4 +204,9 @@ impl<'a> Sheet<'a> {
         }
         text + "\n"
     }
+}
+
+/// The board that a game's transcript starts from, unless that is the usual one.
+pub(super) fn set_up(game: &Game) -> Option<String> {
+    (game.start() != Position::START).then(|| game.start().to_string())
 }

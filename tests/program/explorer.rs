@@ -138,3 +138,13 @@ fn each_line_of_standard_input_gets_its_answer() {
     assert!(ran.code == Some(1) && rows[1]["error"].is_string(), "{ran:?}");
     assert_eq!([&rows[0]["side"], &rows[2]["side"]], ["white", "black"]);
 }
+
+#[test]
+fn a_game_from_a_set_up_board_names_it_in_lists_and_reviews() {
+    let folder = with_archive();
+    folder.write("set-up.txt", format!("{A} h1\n"));
+    let listed = folder.run_with("explore --archive set-up.txt --json --list --depth 1", &[A]).ok();
+    assert_eq!(listed.json()[0]["list"][0]["start"], A);
+    let reviews = folder.run("review set-up.txt f5d6 --json --depth 1").ok().json();
+    assert_eq!([&reviews[0]["start"], &reviews[1]["start"]], [&json!(A), &json!(null)]);
+}
