@@ -84,6 +84,11 @@ pub(super) fn run(args: ReviewArgs) -> Result<Outcome> {
     let observe = |judged: &Judgement| {
         judged.number.into_iter().for_each(|number| bar.set_message(format!("move {number}")));
     };
+    // The page is still wanted when the reader of the rows has had enough.
+    let unless_only_closed = |written: Result<()>| match written {
+        Err(cause) if is_closed_pipe(&cause) && args.html.is_some() => Ok(()),
+        outcome => outcome,
+    };
     let deliver = |(index, source): (u64, Result<Source>), review: Review| {
         let source = match source {
             Ok(source) => source,
@@ -93,10 +98,8 @@ pub(super) fn run(args: ReviewArgs) -> Result<Outcome> {
         if args.summary {
             sums.add(&source.record, &review, &openings);
         }
-        match if args.summary { Ok(()) } else { delivery.write(&sheet.rows(style)) } {
-            // The page is still wanted when the reader of the rows has had enough.
-            Err(cause) if is_closed_pipe(&cause) && page.is_some() => {}
-            outcome => outcome?,
+        if !args.summary {
+            unless_only_closed(delivery.write(&sheet.rows(style)))?;
         }
         reviewed = true;
         page.as_mut().map(|page| html::add(page, &sheet)).transpose()?;
@@ -105,7 +108,7 @@ pub(super) fn run(args: ReviewArgs) -> Result<Outcome> {
     };
     reviewer.review_all(&batch, games, &Stop::new(), observe, deliver)?;
     if args.summary && reviewed {
-        delivery.write(&summary::rows(&sums, style))?;
+        unless_only_closed(delivery.write(&summary::rows(&sums, style)))?;
     }
     let outcome = delivery.finish()?;
     if let Some(mut page) = page {

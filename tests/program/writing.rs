@@ -248,3 +248,13 @@ fn a_hard_link_to_an_input_is_that_input() {
     std::fs::hard_link(folder.path("a.pgn"), folder.path("link")).unwrap();
     is_refused(&folder, "analyze a.pgn --depth 1 --out link --force", "a.pgn", "also an input");
 }
+
+#[test]
+fn the_page_is_written_though_nobody_reads_the_summary() {
+    let folder = with_files();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut review = folder.command("review b.pgn --depth 1 --summary --html k.html", &[]);
+    assert!(review.stdout(writer).status().unwrap().success());
+    assert!(folder.text("k.html").contains("\"Bo\""));
+}
