@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
-use outflank::record::{Pace, ReadOptions};
-use outflank::{Error, Shard};
+use outflank::record::{Format, Pace, ReadOptions};
+use outflank::{Error, Shard, Tuning};
 
 use super::options::{self, EngineArgs, ReadArgs};
 use super::{Outcome, note, progress};
@@ -85,6 +85,13 @@ fn unreadable(inputs: &[OsString], options: ReadOptions) -> Option<Error> {
     })
 }
 
+/// As `--tuning` takes them.
+fn changes(tuning: Tuning) -> Option<String> {
+    let usual = Tuning::default().parameters();
+    let changed = tuning.parameters().into_iter().filter(|it| !usual.contains(it));
+    changed.map(|it| format!("{}={}", it.name, it.value)).reduce(|all, next| all + "," + &next)
+}
+
 impl JobArgs {
     pub(super) fn style(&self) -> Style {
         match (self.json, self.csv) {
@@ -131,13 +138,10 @@ impl JobArgs {
 
             let terms = terms
                 .with("--shard", (self.shard != Shard::WHOLE).then_some(self.shard))
-                .with(
-                    "--from",
-                    self.read.options().format.map(|it| format!("{it:?}").to_lowercase()),
-                )
+                .with("--from", self.read.options().format.map(Format::name))
                 .with("--side", self.read.options().side)
                 .with_flag("--error-rows", self.error_rows)
-                .with("--tuning", engine.tuning.map(|tuning| format!("{tuning:?}")))
+                .with("--tuning", engine.tuning.and_then(changes))
                 .with_file("--weights", engine.weights.as_deref())?
                 .with("--book", book.filter(|it| options::is_built_in(it)).map(Path::display))
                 .with_file("--book", book.filter(|it| !options::is_built_in(it)))?;

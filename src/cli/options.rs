@@ -44,7 +44,7 @@ pub(super) fn open_book(book: &Path) -> Result<Book> {
 pub(super) struct NameArgs {
     /// Add names of openings from a file with lines such as `f5d6c3d3c4 Tiger`
     #[arg(long, value_name = "FILE")]
-    opening_names: Option<PathBuf>,
+    pub(super) opening_names: Option<PathBuf>,
 }
 
 impl NameArgs {

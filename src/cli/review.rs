@@ -60,7 +60,8 @@ pub(super) fn run(args: ReviewArgs) -> Result<Outcome> {
         .with("--exact", args.exact.or(unlimited.then_some(DEFAULT_EXACT)))
         .with("--skip", (args.skip > 0).then_some(args.skip))
         .with_flag("--summary", args.summary)
-        .with("--hash", Some(args.engine.hash_mb()));
+        .with("--hash", Some(args.engine.hash_mb()))
+        .with_file("--opening-names", args.names.opening_names.as_deref())?;
     let mut delivery = args.job.open(
         "reviewing",
         if args.summary { summary::header(style) } else { review::header(style) },

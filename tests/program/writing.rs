@@ -258,3 +258,17 @@ fn the_page_is_written_though_nobody_reads_the_summary() {
     assert!(review.stdout(writer).status().unwrap().success());
     assert!(folder.text("k.html").contains("\"Bo\""));
 }
+
+#[test]
+fn resuming_names_the_option_that_differs_as_it_is_typed() {
+    let folder = with_files();
+    folder.write("names", "f5f6 Mine\n");
+    let review = "review b.pgn --depth 1 --json --out rows --resume";
+    folder.run(review).ok();
+    for (option, cause) in [
+        ("--opening-names names", "has --opening-names"),
+        ("--tuning low_cut=50,bold_cut=9", "has --tuning bold_cut=9,low_cut=50"),
+    ] {
+        is_refused(&folder, &format!("{review} {option}"), "rows", cause);
+    }
+}
