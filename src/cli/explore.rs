@@ -16,7 +16,7 @@ use super::options::{self, EffortArgs, EngineArgs, NameArgs, ReadArgs, Side};
 use super::{Outcome, complain, convert, print};
 use crate::analysis::explorer::{self, Answer};
 use crate::analysis::input::{self, Source};
-use crate::error::{At, Result};
+use crate::error::{At, Result, bail};
 use crate::protocol::LineReader;
 
 #[derive(clap::Args)]
@@ -94,7 +94,10 @@ pub(super) fn run(mut args: ExploreArgs) -> Result<Outcome> {
     }
     let parse = |text: &str| text.parse::<Game>().at("the position");
     let asked = match args.position.as_deref() {
-        Some("-") if args.to.is_none() => None,
+        Some("-") if args.to.is_some() => {
+            bail!("--to writes the games of one position; name it in place of `-`")
+        }
+        Some("-") => None,
         text => Some(text.map_or(Ok(Game::default()), parse)?),
     };
     let (openings, engine) = (args.names.openings()?, Engine::new(&args.engine.options())?);

@@ -148,3 +148,8 @@ fn a_game_from_a_set_up_board_names_it_in_lists_and_reviews() {
     let reviews = folder.run("review set-up.txt f5d6 --json --depth 1").ok().json();
     assert_eq!([&reviews[0]["start"], &reviews[1]["start"]], [&json!(A), &json!(null)]);
 }
+
+#[test]
+fn games_are_written_for_one_position_only() {
+    with_archive().run("explore - --archive games.csv --to pgn").fails_with("one position");
+}
