@@ -28,7 +28,7 @@ pub enum Format {
     /// A JSON object to a line
     Json,
     /// A table with a row for each game
-    #[cfg_attr(feature = "cli", value(alias = "table", alias = "tsv"))]
+    #[cfg_attr(feature = "cli", value(alias = "table"))]
     Csv,
     /// Lists of squares, numbered from 0 to 63
     Indices,
