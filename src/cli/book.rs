@@ -12,7 +12,7 @@ use outflank::{Game, Stop};
 use super::options::{self, EngineArgs, ReadArgs};
 use super::{Outcome, complain, note, print, progress, stop_on_signal};
 use crate::analysis::{input, positions};
-use crate::error::Result;
+use crate::error::{Result, bail};
 
 #[derive(Args)]
 pub(super) struct BookArgs {
@@ -108,21 +108,30 @@ fn open(path: Option<&Path>) -> Result<Book> {
     path.map_or_else(Book::built_in, options::open_book)
 }
 
+fn edit(path: &Path, options: &EditOptions) -> Result<Editor> {
+    if options::is_built_in(path) {
+        bail!(
+            "the built-in book cannot be changed; copy it with `outflank book merge my.book built-in`, or write ./built-in for a file of that name"
+        );
+    }
+    Editor::open(path, options)
+}
+
 pub(super) fn run(args: BookArgs) -> Result<Outcome> {
     let BookArgs { action, depth, force, engine } = args;
     let options = EditOptions::default().engine(engine.options()).depth(depth).force(force);
     match action {
         Action::Grow { book, time, size } => {
-            let (mut editor, stop) = (Editor::open(book, &options)?, stop_on_signal()?);
+            let (mut editor, stop) = (edit(&book, &options)?, stop_on_signal()?);
             editor.grow(size, time, &stop, watch(progress::bar("growing")))?;
             print_size(editor.positions())?;
             return Ok(outcome(&stop, false));
         }
         Action::Add { book, inputs, read, plies } => {
-            return add(Editor::open(book, &options)?, &inputs, read, plies);
+            return add(edit(&book, &options)?, &inputs, read, plies);
         }
         Action::Merge { book, others } => {
-            let mut editor = Editor::open(book, &options)?;
+            let mut editor = edit(&book, &options)?;
             let others =
                 others.iter().map(|other| options::open_book(other)).collect::<Result<Vec<_>>>()?;
             let bar = progress::bar("searching");

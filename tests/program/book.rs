@@ -239,3 +239,12 @@ fn a_hint_from_the_book_follows_its_best_moves_to_its_edge() -> Result<(), outfl
     }
     Ok(())
 }
+
+#[test]
+fn the_built_in_book_is_not_taken_for_a_file_to_change() {
+    let folder = Folder::new();
+    for command in ["grow built-in --size 2", "add built-in f5", "merge built-in built-in"] {
+        folder.run(&format!("book {command} --depth 1")).fails_with("cannot be changed");
+    }
+    folder.run("book add ./built-in f5 --depth 1").ok();
+}
