@@ -200,9 +200,19 @@ impl Editor {
         boards.len()
     }
 
-    pub(super) fn absorb(&mut self, other: Graph) {
+    /// Counts of games are added if the other book's are known to be new here. Otherwise they may
+    /// be the same games, and the larger count stands.
+    pub(super) fn absorb(&mut self, mut other: Graph) {
+        let are_listed =
+            other.nodes.iter().all(|node| node.games[3] as usize <= other.counted.len());
+        if are_listed && !other.counted.keys().any(|game| self.graph.counted.contains_key(game)) {
+            for node in other.nodes.iter_mut().filter(|node| node.games != [0; 4]) {
+                self.added.push(*node);
+                node.games = [0; 4];
+            }
+        }
         self.graph.nodes.extend(other.nodes);
-        self.graph.settle();
+        self.settle_games();
         for (fingerprint, theirs) in other.counted {
             let ours = self.graph.counted.entry(fingerprint).or_default();
             *ours = theirs.max(*ours);

@@ -248,3 +248,14 @@ fn the_built_in_book_is_not_taken_for_a_file_to_change() {
     }
     folder.run("book add ./built-in f5 --depth 1").ok();
 }
+
+#[test]
+fn merging_adds_up_different_games_once() {
+    let folder = Folder::new();
+    folder.run("book add a.book f5d6 f5f6 --depth 1").ok();
+    folder.run("book add b.book f5f4 --depth 1").ok();
+    for _ in 0..2 {
+        folder.run("book merge a.book b.book --depth 1").ok();
+        assert_eq!(folder.run("book show --book a.book --json").ok().json()[0]["games"], 3);
+    }
+}
