@@ -32,11 +32,9 @@ pub(super) fn iso(text: &str) -> Option<Iso> {
     let year_at = numbers.iter().position(|digits| digits.len() == 4)?;
     let year: u16 = numbers.remove(year_at).parse().ok()?;
     let number = |at: usize| numbers.get(at).and_then(|digits| digits.parse::<i8>().ok());
-    let named = text
-        .split(|c: char| !c.is_ascii_alphabetic())
-        .find_map(|word| MONTHS.iter().position(|month| word.starts_with(month)));
+    let named = named_month(&text);
     let (month, day) = match (named, year_at, number(0), number(1)) {
-        (Some(month), _, day, _) => (Some(month as i8 + 1), day),
+        (Some((month, day)), ..) => (Some(month), day),
         // PGN writes an unknown month as `??`.
         (None, 0, ..) if text.get(5..7) == Some("??") => (None, None),
         (None, 0, month, day) => (month, day),
@@ -56,6 +54,21 @@ pub(super) fn iso(text: &str) -> Option<Iso> {
         year,
         text: format!("{year:04}{}", parts.collect::<String>()),
         is_whole: used == numbers.len(),
+    })
+}
+
+/// A month's name, and the day beside it. A number further off is a time or a round.
+fn named_month(text: &str) -> Option<(i8, Option<i8>)> {
+    let class = |byte: &u8| (byte.is_ascii_alphabetic(), byte.is_ascii_digit() || *byte == b':');
+    let runs = text.as_bytes().chunk_by(|one, next| class(one) == class(next));
+    let words: Vec<_> = runs
+        .filter_map(|run| str::from_utf8(run).ok().filter(|_| run[0].is_ascii_alphanumeric()))
+        .filter(|word| !["st", "nd", "rd", "th", "of"].contains(word))
+        .collect();
+    words.iter().enumerate().find_map(|(at, word)| {
+        let month = MONTHS.iter().position(|month| word.starts_with(month))?;
+        let day = |at: usize| words.get(at)?.parse().ok();
+        Some((month as i8 + 1, day(at.wrapping_sub(1)).or(day(at + 1))))
     })
 }
 
@@ -86,6 +99,9 @@ mod tests {
             ("03/04/2025", "2025", false),
             ("2025-02-30", "2025-02", false),
             ("4 March 2025", "2025-03-04", true),
+            ("March 4th, 2025", "2025-03-04", true),
+            ("12:30 4 March 2025", "2025-03-04", false),
+            ("March 2025, round 7", "2025-03", false),
             ("Tue Mar 04 05:06:07 GMT+01:00 2025", "2025-03-04", false),
             ("2003.12.15_12:33:18.MST", "2003-12-15", false),
             ("947375357", "2000-01-08", false),
