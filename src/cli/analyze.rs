@@ -55,7 +55,8 @@ fn confidence(text: &str) -> Result<u8, String> {
     percent
         .ok()
         .filter(|&percent| percent >= 50.0)
-        .map(|percent| percent as u8)
+        // A hundred times 0.57 falls just short of 57.
+        .map(|percent| (percent + 1e-9) as u8)
         .ok_or("expected a percentage from 50 to 100".into())
 }
 
@@ -257,5 +258,15 @@ impl Totals {
             self.nodes,
             self.time.as_secs_f64()
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_fraction_is_the_same_confidence_as_its_percentage() {
+        for percent in 50..100 {
+            assert_eq!(super::confidence(&format!("0.{percent}")), Ok(percent));
+        }
     }
 }
