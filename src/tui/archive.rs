@@ -75,11 +75,10 @@ impl Archive {
             // The data folder is made with the first save.
             .or_else(|cause| if automatic && !resume { Ok(()) } else { Err(cause) })?;
         if earlier.len() > 1
-            && !earlier.iter().any(super::plan::is_variation)
-            && earlier.iter().any(|record| super::Plan::of_record(record).is_none())
+            && earlier.iter().all(|record| super::Plan::of_record(record).is_none())
         {
             bail!(
-                "{}: it holds games that `outflank play` did not save; open it without --resume",
+                "{}: it holds several games, without the terms that `outflank play` saves with its own; open it without --resume",
                 path.display()
             );
         }

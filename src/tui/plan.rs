@@ -6,6 +6,8 @@ use outflank::{Color, LEVELS, TimeControl};
 const MAGIC: &str = "outflank-play 1";
 /// How level 0 is saved, as 0 stands for no level.
 const RANDOM_LEVEL: &str = "random";
+/// Holds the plan in a game that has an event of its own.
+const TAG: &str = "OF";
 const VARIATION: &str = "; variation";
 
 pub(super) fn is_variation(record: &Record) -> bool {
@@ -43,7 +45,7 @@ impl Plan {
         }
     }
 
-    pub(super) fn describe(&self) -> String {
+    fn describe(&self) -> String {
         let seats: String = self.humans.map(|human| if human { 'h' } else { 'c' }).iter().collect();
         let level = match self.level {
             Some(0) => RANDOM_LEVEL.into(),
@@ -60,9 +62,22 @@ impl Plan {
         )
     }
 
+    pub(super) fn store_in(&self, record: &mut Record) {
+        record.tags.retain(|(name, value)| name != TAG || Self::parse(value).is_none());
+        if record.event.is_empty() || Self::parse(&record.event).is_some() {
+            record.event = self.describe();
+        } else if record.tag(TAG).is_none() {
+            record.tags.push((TAG.into(), self.describe()));
+        }
+    }
+
     /// The plan of a game that `outflank play` saved.
     pub(crate) fn of_record(record: &Record) -> Option<Self> {
-        let terms = record.event.trim_end_matches(VARIATION);
+        Self::parse(&record.event).or_else(|| Self::parse(record.tag(TAG)?))
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let terms = text.trim_end_matches(VARIATION);
         let [MAGIC, seats, level, time, games, random_opening, opening_plies] =
             terms.split("; ").collect::<Vec<_>>()[..]
         else {
@@ -78,7 +93,7 @@ impl Plan {
             games: games.parse().ok().filter(|&games| games > 0)?,
             random_opening: random_opening.parse().ok()?,
             opening_plies: opening_plies.parse().ok()?,
-            is_variation: terms != record.event,
+            is_variation: terms != text,
         })
     }
 }

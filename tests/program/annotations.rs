@@ -47,7 +47,8 @@ fn play_saves_over_an_annotated_game_and_keeps_its_notes() {
     let folder = Folder::new();
     folder.write("n.pgn", STUDY);
     folder.run("play n.pgn --save n.pgn").ok();
-    assert_eq!(folder.text("n.pgn"), STUDY);
+    let terms = "[OF \"outflank-play 1; ch; 3; none; 1; false; 3\"]";
+    assert_eq!(folder.text("n.pgn"), STUDY.replacen("\n\n", &format!("\n{terms}\n\n"), 1));
     folder.feed("play n.pgn --save n.pgn --two-players", &[], "undo\nc5\n").ok();
     assert!(
         folder.text("n.pgn").contains("(1... f6 {diagonal}) 2. c5 (2. c3 {[%eval -1] Tiger}) *")

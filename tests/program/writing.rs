@@ -272,3 +272,18 @@ fn resuming_names_the_option_that_differs_as_it_is_typed() {
         is_refused(&folder, &format!("{review} {option}"), "rows", cause);
     }
 }
+
+#[test]
+fn play_carries_on_a_game_with_an_event_of_its_own_under_the_same_terms() {
+    let folder = Folder::new();
+    folder.write("club.pgn", "[Event \"Club\"]\n1. f5 d6\n");
+    for file in ["g.ggf", "g.pgn", "g.sgf", "g.json"] {
+        folder.run(&format!("play club.pgn --two-players --save {file}")).ok();
+        // The computer would answer, if the two players had been forgotten.
+        for input in ["c3\nnew\n", "c5\n"] {
+            folder.feed(&format!("play --resume --save {file}"), &[], input).ok();
+        }
+        assert_eq!(folder.run(&format!("convert {file} --to transcript")).out, "f5d6c3\nf5d6c5\n");
+        assert_eq!(folder.run(&format!("convert {file} --to json")).json()[0]["event"], "Club");
+    }
+}

@@ -210,7 +210,7 @@ impl Session {
             self.plan.humans = Color::BOTH.map(|color| color == variation.game.position().side());
         }
         (self.plan.is_variation, self.plan.time, self.clocks) = (true, None, None);
-        variation.event = self.plan.describe();
+        self.plan.store_in(&mut variation);
         self.record = variation;
         self.changed();
     }
@@ -264,10 +264,7 @@ impl Session {
     fn records(&self) -> Vec<Record> {
         let mut current = self.record.clone();
         [current.black, current.white] = Color::BOTH.map(|color| self.name_if(color, true));
-        // A game from elsewhere keeps its own event.
-        if current.event.is_empty() || Plan::of_record(&current).is_some() {
-            current.event = self.plan.describe();
-        }
+        self.plan.store_in(&mut current);
         if let Some(clocks) = self.clocks {
             (current.clocks, current.seconds) =
                 (clocks.map(|left| format!("{:.1}", left.as_secs_f64())), [0.0; 2]);
