@@ -264,12 +264,8 @@ impl App {
                 self.restart(redone, "There is nothing to redo.");
             }
             KeyCode::Char('n') => {
-                let may_start =
-                    over || self.session.plan.is_variation || self.session.plan.games == 1;
-                if may_start {
-                    self.session.next_game();
-                }
-                self.restart(may_start, "Finish this game of the match first.");
+                let started = self.session.next_game();
+                self.restart(started, super::session::UNFINISHED);
             }
             KeyCode::Char('m') if over => self.next_mistake(),
             KeyCode::Left | KeyCode::Up if over => self.step(-1),

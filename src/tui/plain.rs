@@ -54,10 +54,8 @@ fn obey(word: &str, session: &mut Session, player: &mut Player) -> Result<bool> 
     let refusal = match word {
         "" => return Ok(false),
         "board" => return Ok(true),
-        "new" => {
-            session.next_game();
-            return Ok(true);
-        }
+        "new" if session.next_game() => return Ok(true),
+        "new" => super::session::UNFINISHED.into(),
         "undo" | "u" if session.undo() => return Ok(true),
         "redo" | "r" if session.redo() => return Ok(true),
         "undo" | "u" => "There is nothing to undo.".into(),

@@ -267,3 +267,11 @@ mod on_screen {
         terminal.check_restored();
     }
 }
+
+#[test]
+fn a_game_of_a_match_is_not_left_for_a_new_one() {
+    let folder = Folder::new();
+    let played = folder.feed("play --games 2 --level 1 --save m.ggf", &[], "new\n").ok();
+    assert!(played.out.contains("Finish this game"), "{played:?}");
+    assert_eq!(folder.text("m.ggf").lines().count(), 1);
+}

@@ -13,6 +13,8 @@ use super::plan::is_variation;
 use super::{Archive, Plan};
 use crate::error::Result;
 
+pub(super) const UNFINISHED: &str = "Finish this game of the match first.";
+
 pub(crate) struct Session {
     pub(super) plan: Plan,
     /// The earlier games, and the variations on them.
@@ -236,7 +238,11 @@ impl Session {
     }
 
     /// The next game of the match, with colours changed; or else a new game, kept in the same file.
-    pub(super) fn next_game(&mut self) {
+    /// False if a game of the match is still going on.
+    pub(super) fn next_game(&mut self) -> bool {
+        if !self.is_over() && !self.plan.is_variation && self.plan.games > 1 {
+            return false;
+        }
         self.leave_variation();
         let mut opening = self.game().clone();
         opening.truncate(self.plan.opening_plies);
@@ -259,6 +265,7 @@ impl Session {
             (opening.into(), self.plan.time.map(|time| [time.initial(); 2]));
         self.undone.clear();
         self.changed();
+        true
     }
 
     fn records(&self) -> Vec<Record> {
