@@ -6,9 +6,10 @@ use outflank::{Bound, Discs, Line, Move, Position, Report, Score};
 use serde_json::{Value, json};
 
 use super::input::Source;
-use super::sink::{Style, cell, csv_line};
+use super::sink::{Style, cell};
 use super::{names, number};
 use crate::error::{Result, error};
+use crate::files::cells::csv_line;
 
 /// Which positions of a game to take.
 #[derive(Clone, Copy)]

@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 
 use super::input::Source;
 use super::positions::{flatten, spaced};
-use super::sink::{Style, csv_line};
+use super::sink::Style;
 use super::{hundredths, names, number, printed};
 use crate::error::printable;
+use crate::files::cells::csv_line;
 
 /// How much of a best line the table shows.
 const SHOWN_PLIES: usize = 12;

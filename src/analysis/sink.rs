@@ -10,7 +10,7 @@ use outflank::Error;
 use super::earlier::{Earlier, Found};
 use super::terms::Terms;
 use crate::error::{At, Result, bail, printable};
-use crate::files::{self, stream};
+use crate::files::{self, cells, stream};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Style {
@@ -21,15 +21,7 @@ pub(crate) enum Style {
 
 /// Users' text for a spreadsheet cell: never a formula.
 pub(super) fn cell(text: &str) -> String {
-    let text = printable(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
-}
-
-pub(super) fn csv_line(cells: impl IntoIterator<Item = String>) -> String {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
-    // Writing to memory cannot fail.
-    writer.write_record(cells).ok();
-    String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
+    cells::guarded(printable(text))
 }
 
 /// What to do with a file that has rows already.

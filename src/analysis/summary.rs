@@ -4,9 +4,10 @@ use outflank::review::{OpeningCost, PlayerSummary, Summary};
 use serde_json::{Value, json};
 
 use super::positions::flatten;
-use super::sink::{Style, csv_line};
+use super::sink::Style;
 use super::{results, two_decimals};
 use crate::error::printable;
+use crate::files::cells::csv_line;
 
 const COLUMNS: [&str; 10] = [
     "player",

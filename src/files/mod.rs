@@ -1,6 +1,7 @@
 //! Files that survive a kill or a slip of the hand: the rule for replacing one, locks, and the
 //! envelope of our binary formats.
 
+pub(crate) mod cells;
 mod destination;
 mod draft;
 pub(crate) mod stream;

@@ -12,6 +12,7 @@ use super::text::{
 };
 use super::{Format, Record, Tree, comment, fen, printable, transcript};
 use crate::error::{At, Result, bail, error, excerpt};
+use crate::files::cells::{csv_line, guarded, looks_like_formula};
 use crate::rules::{Color, Game, Position};
 
 const SEPARATORS: [u8; 4] = *b"\t;,|";
@@ -61,10 +62,6 @@ impl Splitter {
         };
         Ok(Some(starts.zip(&ends[..used[1]]).map(cell).collect()))
     }
-}
-
-fn looks_like_formula(text: &str) -> bool {
-    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
 }
 
 /// Whether the cell is a game, sound or not.
@@ -268,7 +265,6 @@ impl Table {
 
 /// One row under [`HEADER`].
 pub(super) fn write(record: &Record) -> String {
-    let text = |text: String| if looks_like_formula(&text) { format!("'{text}") } else { text };
     let number = |number: Option<f64>| number.map(|number| number.to_string()).unwrap_or_default();
     let (start, moves) = (record.game.start(), record.game.transcript());
     // A leading `-` would make a formula of the board.
@@ -276,7 +272,7 @@ pub(super) fn write(record: &Record) -> String {
         (start != Position::START || moves.is_empty()).then(|| start.to_string().replace('-', "."));
     let remark = record.annotated.as_ref().map(|tree| &tree[Tree::ROOT].annotation.comment);
     let cells = [&record.black, &record.white, &record.event, &record.date]
-        .map(|name| text(printable(name)))
+        .map(|name| guarded(printable(name)))
         .into_iter()
         .chain(
             [record.outcome().map(super::Verdict::margin), record.ratings[0], record.ratings[1]]
@@ -285,10 +281,7 @@ pub(super) fn write(record: &Record) -> String {
         .chain([
             board.unwrap_or_default(),
             moves,
-            text(comment::printable_lines(remark.map_or("", |it| it))),
+            guarded(comment::printable_lines(remark.map_or("", |it| it))),
         ]);
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
-    // Writing to memory cannot fail.
-    writer.write_record(cells).ok();
-    String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
+    csv_line(cells)
 }
