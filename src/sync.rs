@@ -1,7 +1,11 @@
-//! Locks without the question of poison: a panic ends the job, so poison carries no news.
+//! What every thread needs: room for a search, and locks without the question of poison.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+/// Each level of a search holds a list of moves, and helping below a split nests several trees.
+pub(crate) const STACK_BYTES: usize = 8 << 20;
+
+/// A panic ends the job, so poison carries no news.
 pub(crate) fn locked<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -15,9 +15,7 @@ pub(crate) use rayon::ThreadPool;
 pub(crate) use web_time::Instant;
 
 use crate::error::{Error, Result, error};
-
-/// Each level of a search holds a list of moves, and helping below a split nests several trees.
-const STACK_BYTES: usize = 8 << 20;
+use crate::sync::STACK_BYTES;
 
 /// How many threads can run at once.
 pub(crate) fn cores() -> usize {

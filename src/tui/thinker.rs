@@ -36,7 +36,7 @@ pub(super) struct Thinker {
 impl Thinker {
     pub(super) fn start(mut player: Player) -> Result<Self> {
         let (tasks, queue) = channel::<(Task, Option<Clock>, Stop, Sender<Answer>)>();
-        std::thread::Builder::new().stack_size(8 << 20).spawn(move || {
+        std::thread::Builder::new().stack_size(crate::sync::STACK_BYTES).spawn(move || {
             for (task, clock, stop, answers) in queue {
                 work(&mut player, task, clock, &stop, |answer| drop(answers.send(answer)));
             }

@@ -35,8 +35,6 @@ use crate::sync::locked;
 pub(crate) const LONGEST_REQUEST: usize = 16 << 20;
 /// Requests that may wait in one queue.
 const QUEUE_LEN: usize = 1024;
-/// Room for a search.
-const STACK_BYTES: usize = 8 << 20;
 
 /// What all sessions of a process share.
 pub(crate) struct Service {
@@ -189,16 +187,18 @@ impl Session {
             let (sender, requests) = sync_channel::<Numbered>(QUEUE_LEN);
             let mut desk = Desk { service: Arc::clone(&self.service), player: None, book: None };
             let open = Arc::clone(&self.open);
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-                if desk.service.gives_way && matches!(queue, Queue::Search | Queue::Review) {
-                    give_way();
-                }
-                for (serial, request) in requests {
-                    let outcome = desk.answer(&request);
-                    locked(&open).remove(&serial);
-                    request.finish(outcome);
-                }
-            })?;
+            let thread = std::thread::Builder::new().stack_size(crate::sync::STACK_BYTES).spawn(
+                move || {
+                    if desk.service.gives_way && matches!(queue, Queue::Search | Queue::Review) {
+                        give_way();
+                    }
+                    for (serial, request) in requests {
+                        let outcome = desk.answer(&request);
+                        locked(&open).remove(&serial);
+                        request.finish(outcome);
+                    }
+                },
+            )?;
             self.queues.insert(queue, (sender, thread));
         }
         let (sender, _) = &self.queues[&queue];

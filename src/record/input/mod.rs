@@ -54,7 +54,7 @@ pub(super) struct Members {
     pub(super) others: usize,
 }
 
-fn has_extension(name: &Path, extensions: &[&str]) -> bool {
+pub(super) fn has_extension(name: &Path, extensions: &[&str]) -> bool {
     name.extension().is_some_and(|found| extensions.iter().any(|&e| found.eq_ignore_ascii_case(e)))
 }
 

@@ -26,17 +26,13 @@ fn fitness(games: &Path, names: &Path) -> Option<usize> {
     }
 }
 
-fn is_a(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
 fn name_of(file: &Origin) -> &Path {
     Path::new(&*file.name)
 }
 
 /// The last of the fittest.
 fn choose<'a>(games: &Path, extension: &str, files: &'a [Origin]) -> Option<&'a Origin> {
-    let candidates = files.iter().filter(|file| is_a(name_of(file), extension));
+    let candidates = files.iter().filter(|file| input::has_extension(name_of(file), &[extension]));
     let rated = candidates.filter_map(|file| Some((fitness(games, name_of(file))?, file)));
     rated.max_by_key(|&(fitness, _)| fitness).map(|(_, file)| file)
 }
@@ -160,16 +156,20 @@ impl NameFiles {
                 .map(name_of)
                 .filter(|found| stem(found) == stem(path));
             let target = existing.map_or_else(|| path.with_extension(extension), Path::to_owned);
-            if is_a(path, extension) {
+            if input::has_extension(path, &[extension]) {
                 bail!("a .{extension} file holds names, not games; name a .wtb file");
             }
             // Each neighbour that would take its names from there, and where it takes them from now.
             let after = [&files[..], &[Origin::of_file(&target)]].concat();
             let users = files.iter().filter_map(|file| {
                 let name = name_of(file);
-                let games = if is_a(name, "gz") { &name.with_extension("") } else { name };
-                let is_games =
-                    is_a(games, "wtb") || is_a(games, "zip") && stem(games).starts_with("wth");
+                let games = if input::has_extension(name, &["gz"]) {
+                    &name.with_extension("")
+                } else {
+                    name
+                };
+                let is_games = input::has_extension(games, &["wtb"])
+                    || input::has_extension(games, &["zip"]) && stem(games).starts_with("wth");
                 let is_user = is_games
                     && !files::is_same(name, path)
                     && name_of(choose(games, extension, &after)?) == target;
