@@ -8,7 +8,10 @@ set -euo pipefail
 [ $# -ge 4 ] || { sed -n '2,6s/^# //p' "$0" >&2; exit 2; }
 shards=$1 out=$2
 shift 2
-outflank=$(command -v "${OUTFLANK:-outflank}")
+outflank=$(command -v "${OUTFLANK:-outflank}") || {
+    echo "${OUTFLANK:-outflank}: no such program; install it, or name it in OUTFLANK" >&2
+    exit 1
+}
 if [ "$1" != train ] && [ -s "$out" ] && [ "$(head -c 9 -- "$out")" != '{"index":' ]; then
     echo "$out: the file exists and holds no rows; name another file" >&2
     exit 1

@@ -57,7 +57,7 @@ mod unix {
             command.process_group(0).spawn().inspect(|child| self.tell('+', child))
         }
 
-        /// Ends an engine and whatever it started. Until it is waited for, its id is not reused.
+        /// Ends an engine and whatever it started.
         pub(crate) fn end(&self, child: &mut Child) {
             kill_group(child.id());
             child.kill().ok();
