@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use outflank::archive::{Branch, Exploration, Filter, Reach};
 use outflank::opening::Openings;
 use outflank::record::{ReadOptions, Results};
-use outflank::{Color, Effort, Stop};
+use outflank::{Color, Effort};
 use pyo3::prelude::*;
 
 use crate::engine::{Engine, Source};
@@ -60,12 +60,16 @@ impl Archive {
     fn new(py: Python<'_>, sources: Vec<Source>) -> Result<Self> {
         let mut options = ReadOptions::default();
         options.quiet = true;
-        py.detach(|| {
+        patiently(py, false, |stop| {
+            // One at a time, as a process may open only so many files.
+            let mut fault = None;
             let readers = sources.into_iter().map(|source| reader(source, options));
-            let entries = readers.collect::<Result<Vec<_>>>()?.into_iter().flatten();
+            let entries = readers.map_while(|it| it.map_err(|cause| fault = Some(cause)).ok());
+            let entries = entries.flatten().take_while(|_| !stop.is_stopped());
             let records = entries.map(|entry| entry.record.inspect_err(|it| log::warn!("{it}")));
-            Ok(Self(records.flatten().collect()))
-        })
+            let archive = Self(records.flatten().collect());
+            fault.map_or(Ok(archive), Err)
+        })?
     }
 
     fn games(&self) -> usize {
@@ -85,17 +89,17 @@ impl Archive {
         book: Option<&Book>,
     ) -> Result<RawExploration> {
         let position = rules::position(board)?;
-        py.detach(|| {
+        patiently(py, false, |stop| {
             let mut found = self.0.select(&filter(among))?.explore(&position);
             let book = book.map(|book| &book.0);
-            found.evaluate(&mut locked(&engine.engine), book, Effort::default(), &Stop::new());
+            found.evaluate(&mut locked(&engine.engine), book, Effort::default(), stop);
             let moves = found.moves.iter().map(|it| {
                 let value = it.value.as_ref().map(|line| line.score.discs());
                 (action(it.played), results(&it.results), value)
             });
             let games = found.latest(usize::MAX).into_iter().map(|hit| hit.index);
             Ok((results(&found.results), moves.collect(), games.collect()))
-        })
+        })?
     }
 
     fn repertoire(

@@ -41,3 +41,16 @@ def test_a_review_finds_the_deciding_move_and_a_summary_the_lost_win():
     players = {it.name: it for it in engine.summarize([outflank.Record(game, white="Bo")])}
     assert (players["Bo"].thrown_away, players["Bo"].endgame_loss) == (1, 10)
     assert (players["Black"].saved, players["Black"].opening_loss) == (1, None)
+
+
+def test_an_archive_may_have_more_files_than_can_be_open(tmp_path):
+    resource = pytest.importorskip("resource")
+    paths = [tmp_path / f"{number}.txt" for number in range(300)]
+    for path in paths:
+        path.write_text("f5d6\n")
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (100, limits[1]))
+    try:
+        assert len(outflank.Archive(*paths)) == 300
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
