@@ -87,7 +87,7 @@ class Archive:
             raise _checks.refusal("engine", "an Engine", engine)
         self._engine = engine or Engine(threads=1)
         self._book = Book() if book is None else book
-        checked = [_checks.source("a source", source) for source in sources]
+        checked = [_checks.lasting_source("a source", source) for source in sources]
         self._native = PerProcess(_native.Archive, checked)
 
     def explore(

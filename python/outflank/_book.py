@@ -25,7 +25,7 @@ class Book:
     """The built-in opening book, or one made by `outflank book`, from its path or its bytes."""
 
     def __init__(self, source: _checks.Source | None = None) -> None:
-        self._source = None if source is None else _checks.source("a book", source)
+        self._source = None if source is None else _checks.lasting_source("a book", source)
         self._native = PerProcess(_native.Book, self._source)
 
     def moves(self, position: PositionLike) -> list[BookMove]:

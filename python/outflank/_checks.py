@@ -61,3 +61,9 @@ def source(name: str, value: object) -> str | bytes:
     if not isinstance(value, (str, os.PathLike)):
         raise refusal(name, "a path or the bytes of a file", value)
     return os.fsdecode(value)
+
+
+def lasting_source(name: str, value: object) -> str | bytes:
+    """One that another process can read again, whatever its working folder."""
+    checked = source(name, value)
+    return os.path.abspath(checked) if isinstance(checked, str) else checked

@@ -42,7 +42,7 @@ class Engine:
             _native.Engine,
             _checks.optional("threads", threads, 1, 1024),
             _checks.optional("hash_mb", hash_mb, 1, 2**20),
-            None if weights is None else _checks.source("weights", weights),
+            None if weights is None else _checks.lasting_source("weights", weights),
         )
 
     def solve(self, position: PositionLike, *, moves: int | Literal["all"] = 1) -> Result:

@@ -45,7 +45,7 @@ class Player:
             book is not False,
             book._source if isinstance(book, Book) else None,
             _checks.whole("threads", threads, 1, 1024),
-            None if weights is None else _checks.source("weights", weights),
+            None if weights is None else _checks.lasting_source("weights", weights),
         )
 
     @property

@@ -54,3 +54,11 @@ def test_an_archive_may_have_more_files_than_can_be_open(tmp_path):
         assert len(outflank.Archive(*paths)) == 300
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+
+
+def test_a_pickled_archive_finds_its_file_from_another_folder(tmp_path, monkeypatch):
+    (tmp_path / "games.pgn").write_bytes(GAMES)
+    monkeypatch.chdir(tmp_path)
+    pickled = pickle.dumps(outflank.Archive("games.pgn"))
+    monkeypatch.chdir(tmp_path.parent)
+    assert len(pickle.loads(pickled)) == 2
