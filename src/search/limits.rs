@@ -7,8 +7,6 @@ use std::time::Duration;
 use super::{Clock, Selectivity, Tuning};
 use crate::rules::{Move, Score, Square};
 
-const CAREFUL: Selectivity = Selectivity::sigmas(2.0);
-
 /// When a search ends. The first limit reached counts; with none, it runs to a proof.
 ///
 /// ```
@@ -139,7 +137,7 @@ impl Limits {
     pub(super) fn midgame(&self, tuning: &Tuning) -> Selectivity {
         let is_for_depth = self.depth.is_some() && !self.is_budgeted();
         self.midgame.unwrap_or(if is_for_depth {
-            CAREFUL
+            Selectivity::CAREFUL
         } else {
             Selectivity(tuning.bold_cut as u8)
         })

@@ -110,7 +110,11 @@ fn reduction(
     if node.selectivity == Selectivity::NONE || node.reaches_end() || rank == 0 || node.depth < 3 {
         return 0;
     }
-    let lateness = doublings(node.depth) * doublings(rank as u32 + 1);
+    // For a true score, the late moves of a close position are worth more than two further plies.
+    let lateness = match node.selectivity < Selectivity::CAREFUL {
+        true => doublings(node.depth) * doublings(rank as u32 + 1),
+        false => 0,
+    };
     let gap = (bound - candidate.estimate).clamp(Score::of(-8), Score::of(16));
     let sixty_fourths = tuning.reduction_base
         + tuning.reduction_rate * lateness / (64 * 64)

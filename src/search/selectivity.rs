@@ -11,6 +11,9 @@ impl Selectivity {
     /// No cuts and no reductions: with enough depth, a proof.
     pub(crate) const NONE: Self = Self(u8::MAX);
 
+    /// For a search to a fixed depth, whose score is wanted as much as its move.
+    pub(super) const CAREFUL: Self = Self::sigmas(2.0);
+
     pub(crate) const fn sigmas(sigmas: f64) -> Self {
         Self((sigmas * 32.0) as u8)
     }
