@@ -6,7 +6,6 @@ use bytemuck::{bytes_of, cast_slice, cast_slice_mut};
 
 use super::head::Head;
 use crate::cpu::Words;
-
 use crate::error::{At, Result};
 use crate::eval::network::{Dimensions, HEADS};
 use crate::files::{self, Format};
