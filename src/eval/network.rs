@@ -262,16 +262,27 @@ impl Network {
 mod tests {
     use super::*;
     use crate::cpu::Scalar;
+    use crate::eval::weights::Estimate;
     use crate::eval::{Features, Weights};
     use crate::rules::Symmetry;
 
+    fn estimate(board: Board) -> Estimate {
+        let (weights, moves) =
+            (Weights::shared(None).unwrap(), [board.moves(), board.passed().moves()]);
+        weights.evaluation.of(Scalar, board, &Features::of(Scalar, board), moves)
+    }
+
+    #[test]
+    fn the_first_two_positions_are_about_level() {
+        let second = Board::START.play_unchecked(Board::START.legal_moves().next().unwrap());
+        for board in [Board::START, second] {
+            assert!(estimate(board).score.discs().abs() < 3.0, "{:?}", estimate(board));
+        }
+    }
+
     #[test]
     fn mirror_images_get_the_same_estimate() {
-        let (weights, mut rng) = (Weights::shared(None).unwrap(), fastrand::Rng::with_seed(1));
-        let estimate = |board: Board| {
-            let moves = [board.moves(), board.passed().moves()];
-            weights.evaluation.of(Scalar, board, &Features::of(Scalar, board), moves)
-        };
+        let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..200 {
             let board = Board::START.random_walk(rng.u32(1..60), &mut rng);
             assert!(Symmetry::all().all(|view| estimate(view.board(board)) == estimate(board)));
