@@ -1,6 +1,7 @@
 //! A start position and the legal moves played from it.
 
 use super::{IllegalMove, Move, Position, Square};
+use crate::cpu::Kernel;
 
 /// A game, finished or not. Its list of moves includes the passes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,9 +60,9 @@ impl Game {
 
     /// Plays on a square if the side to move can, and tells whether it did. Archives need its speed.
     #[inline(always)]
-    pub(crate) fn place(&mut self, square: Square) -> bool {
+    pub(crate) fn place(&mut self, kernel: impl Kernel, square: Square) -> bool {
         let Position { board, side } = self.current;
-        let flips = board.flips(square);
+        let flips = board.flips_with(kernel, square);
         let is_legal = flips != 0 && board.empty_squares() & square.bit() != 0;
         if is_legal {
             self.current = Position { board: board.after(square, flips), side: !side };

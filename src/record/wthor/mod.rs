@@ -10,6 +10,7 @@ pub(super) use names::{NameFiles, Names};
 
 use super::input::Bytes;
 use super::{Record, Verdict};
+use crate::cpu::{AnyKernel, Kernel, enter, with_kernel};
 use crate::error::{Result, bail, error};
 use crate::rules::Square;
 
@@ -34,6 +35,7 @@ pub(super) struct Games {
     year: u16,
     solved_from: u8,
     names: Names,
+    kernel: AnyKernel,
 }
 
 impl Games {
@@ -58,6 +60,7 @@ impl Games {
             year: u16::from_le_bytes([header[10], header[11]]),
             solved_from,
             names,
+            kernel: AnyKernel::fastest(),
         })
     }
 
@@ -93,18 +96,26 @@ impl Games {
             theory: (bytes[7] <= 64).then_some((self.solved_from, bytes[7])),
             ..Record::default()
         };
-        record.game.reserve(GAME_LEN);
-        for &code in bytes[8..].iter().take_while(|code| !PADDING.contains(code)) {
+        with_kernel!(self.kernel, |kernel| replay(kernel, &bytes[8..], &mut record))?;
+        Ok(record)
+    }
+}
+
+/// Most of the time of reading an archive goes here.
+fn replay(kernel: impl Kernel, codes: &[u8], record: &mut Record) -> Result<()> {
+    record.game.reserve(GAME_LEN);
+    enter!(kernel, {
+        for &code in codes.iter().take_while(|code| !PADDING.contains(code)) {
             let Some(square) =
                 Square::new((code % 10).wrapping_sub(1), (code / 10).wrapping_sub(1))
             else {
                 bail!("move {}: the code {code} is not a square", record.next_number());
             };
             // The longer way supplies a pass, or names the fault.
-            if !record.game.place(square) {
+            if !record.game.place(kernel, square) {
                 record.replay(None, square.into())?;
             }
         }
-        Ok(record)
-    }
+        Ok(())
+    })
 }
