@@ -49,6 +49,9 @@ const SELECTIVE_EMPTIES: u32 = 4;
 const CONFIDENCE: [u8; 2] = [90, 98];
 /// How much deeper the closer look is. Odd and even depths differ, so it keeps the parity.
 const CLOSER_DEPTH: u32 = 2;
+/// Past this depth, the moves that are neither played nor best are searched up to two moves less
+/// deep: they are many, and no loss rests on them.
+const OTHERS_DEPTH: u32 = 10;
 
 /// What a review has found in one game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -156,7 +159,12 @@ impl<'a> Reviewer<'a> {
     /// For the values of all moves. Searching each to the end is worth it only for a proof.
     fn limits_for_all(&self, empties: u32, is_proven: bool) -> Limits {
         let limits = self.own_effort().limits(empties, None);
-        if is_proven { Limits::default() } else { limits }.lines(usize::MAX)
+        match self.depth() {
+            _ if is_proven => Limits::default(),
+            Some(depth) if depth > OTHERS_DEPTH => limits.depth(OTHERS_DEPTH.max(depth - 2)),
+            _ => limits,
+        }
+        .lines(usize::MAX)
     }
 
     /// Reviews one game, and clears the engine for it. `observe` sees each judgement when it is
