@@ -77,7 +77,7 @@ impl Archive {
     }
 
     fn record(&self, index: usize) -> Option<Record> {
-        self.0.get(index).cloned().map(Record)
+        self.0.get(index).map(Record)
     }
 
     fn explore(

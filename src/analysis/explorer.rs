@@ -21,14 +21,15 @@ fn margin(record: &Record) -> Option<f64> {
 }
 
 pub(crate) fn hit_object(hit: &Hit) -> Value {
-    let Record { black, white, event, date, game, .. } = hit.record;
+    let record = hit.record();
+    let Record { black, white, event, date, game, .. } = &record;
     json!({
         "index": hit.index + 1,
         "black": black,
         "white": white,
         "event": event,
         "date": date,
-        "result": margin(hit.record).map(two_decimals),
+        "result": margin(&record).map(two_decimals),
         "ply": hit.ply,
         "start": super::review::set_up(game),
         "transcript": game.transcript(),
@@ -36,8 +37,9 @@ pub(crate) fn hit_object(hit: &Hit) -> Value {
 }
 
 pub(crate) fn hit_line(hit: &Hit) -> String {
-    let Record { black, white, event, date, game, .. } = hit.record;
-    let result = match hit.record.outcome() {
+    let record = hit.record();
+    let Record { black, white, event, date, game, .. } = &record;
+    let result = match record.outcome() {
         Some(Verdict::Winner(color)) => color.pick("1-0", "0-1").into(),
         verdict => verdict.map_or("*".into(), |it| format!("{:+}", it.margin() + 0.0)),
     };

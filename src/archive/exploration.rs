@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::Selection;
 use super::finder::{Finder, Found};
+use super::packed::Packed;
 use crate::book::{self, Book};
 use crate::engine::Engine;
 use crate::player::Effort;
@@ -34,13 +35,19 @@ pub struct Continuation {
 pub struct Hit<'a> {
     /// The game's index in the archive.
     pub index: usize,
-    /// The game.
-    pub record: &'a Record,
     /// How many of its moves come before the position, with passes.
     pub ply: usize,
     /// What turns the game so that it has the position as it was asked for.
     pub symmetry: Symmetry,
+    record: &'a Packed,
     year: Option<u16>,
+}
+
+impl Hit<'_> {
+    /// The game, as it was read.
+    pub fn record(&self) -> Record {
+        self.record.unpack()
+    }
 }
 
 /// What was played from a position.
@@ -81,10 +88,10 @@ impl<'a> Selection<'a> {
             let next = record.game.moves().get(ply).map(|&played| symmetry.play(played));
             match next.and_then(|played| places[place(played)]) {
                 Some(at) => {
-                    by_row[rows[at]].add(record, mover);
+                    by_row[rows[at]].count(record.outcome, mover);
                     times[at] += 1;
                 }
-                None => results.add(record, mover),
+                None => results.count(record.outcome, mover),
             }
         }
         by_row.iter().for_each(|row| results.absorb(row));

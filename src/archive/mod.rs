@@ -19,6 +19,7 @@
 mod exploration;
 mod finder;
 mod names;
+mod packed;
 mod repertoire;
 
 use std::ops::RangeInclusive;
@@ -28,6 +29,7 @@ use finder::Footprint;
 pub use names::Person;
 use names::Roster;
 pub(crate) use names::name_key;
+use packed::Packed;
 pub use repertoire::{Branch, Reach};
 
 use crate::error::{Result, bail};
@@ -46,7 +48,7 @@ struct Entry {
 /// Games in memory, at under a kilobyte each. It is made by collecting [`Record`]s.
 #[derive(Debug, Default)]
 pub struct Archive {
-    records: Vec<Record>,
+    records: Vec<Packed>,
     entries: Vec<Entry>,
     roster: Roster,
 }
@@ -112,8 +114,8 @@ impl Archive {
     }
 
     /// A game by its index, which is its place in the order of reading.
-    pub fn get(&self, index: usize) -> Option<&Record> {
-        self.records.get(index)
+    pub fn get(&self, index: usize) -> Option<Record> {
+        self.records.get(index).map(Packed::unpack)
     }
 
     /// The players whose names have words that start with those of `name`, the busiest first.
@@ -146,13 +148,14 @@ impl FromIterator<Record> for Archive {
     fn from_iter<I: IntoIterator<Item = Record>>(records: I) -> Self {
         let mut archive = Self::default();
         for record in records {
-            let players = Color::BOTH.map(|color| archive.roster.count(record.name(color)));
+            let [black, white] = Color::BOTH.map(|color| archive.roster.count(record.name(color)));
+            let (names, players) = ([black.0, white.0], [black.1, white.1]);
             let year = match archive.records.last().zip(archive.entries.last()) {
-                Some((last, entry)) if last.date == record.date => entry.year,
+                Some((last, entry)) if last.date() == record.date => entry.year,
                 _ => record.year(),
             };
             archive.entries.push(Entry { footprint: Footprint::of(&record.game), players, year });
-            archive.records.push(record);
+            archive.records.push(Packed::new(record, names, archive.records.last()));
         }
         archive
     }

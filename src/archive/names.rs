@@ -1,6 +1,7 @@
 //! Players' names, which match whatever their case, accents and order of words.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use crate::error::{Result, bail, excerpt, printable};
 
@@ -40,23 +41,25 @@ pub struct Person {
 #[derive(Debug, Default)]
 pub(super) struct Roster {
     pub(super) people: Vec<Person>,
-    by_spelling: HashMap<String, u32>,
+    by_spelling: HashMap<Arc<str>, u32>,
     by_key: HashMap<String, u32>,
 }
 
 impl Roster {
-    /// Counts a game of this player's, and tells their number.
-    pub(super) fn count(&mut self, name: &str) -> u32 {
-        let number = self.by_spelling.get(name).copied().unwrap_or_else(|| {
+    /// Counts a game of this player's, and tells the one copy of this spelling, and their number.
+    pub(super) fn count(&mut self, name: &str) -> (Arc<str>, u32) {
+        let known = self.by_spelling.get_key_value(name).map(|(it, &number)| (it.clone(), number));
+        let (spelling, number) = known.unwrap_or_else(|| {
             let number = *self.by_key.entry(name_key(name)).or_insert_with_key(|key| {
                 self.people.push(Person { name: name.into(), games: 0, key: key.clone() });
                 self.people.len() as u32 - 1
             });
-            self.by_spelling.insert(name.into(), number);
-            number
+            let spelling = Arc::<str>::from(name);
+            self.by_spelling.insert(spelling.clone(), number);
+            (spelling, number)
         });
         self.people[number as usize].games += 1;
-        number
+        (spelling, number)
     }
 
     /// Those whose names have each word of `name` as `fits` says, with the most games first.
@@ -106,7 +109,7 @@ mod tests {
     fn a_name_is_found_whatever_its_case_accents_and_order() {
         let mut roster = Roster::default();
         let names = ["Bjørk Hélène", "Björk Åke", "Bjorkman Bo", "中島", "仲島", "", "ake bjork"];
-        assert_eq!(names.map(|name| roster.count(name)), [0, 1, 2, 3, 4, 5, 1]);
+        assert_eq!(names.map(|name| roster.count(name).1), [0, 1, 2, 3, 4, 5, 1]);
         let asked = ["HELENE, BJORK", "he\u{301}le\u{300}ne", "Åke", "bjorkm", "ＢＯ", "仲島"];
         assert_eq!(asked.map(|name| roster.find(name).unwrap()), [0, 0, 1, 2, 2, 4]);
         let message = |name| roster.find(name).unwrap_err().to_string();

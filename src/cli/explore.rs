@@ -100,13 +100,18 @@ pub(super) fn run(mut args: ExploreArgs) -> Result<Outcome> {
         Some("-") => None,
         text => Some(text.map_or(Ok(Game::default()), parse)?),
     };
-    let (openings, engine) = (args.names.openings()?, Engine::new(&args.engine.options())?);
+    let (openings, setup) = (args.names.openings()?, args.engine.options().setup()?);
+    let engine = Engine::with_setup(&setup)?;
     let book = (!args.no_book).then(|| options::open_book(&args.book)).transpose()?;
 
     let mut flawed = false;
-    let archive = input::archive(&args.archive, args.read.options(), |cause| {
-        flawed = true;
-        complain(&cause);
+    let archive = std::thread::scope(|scope| {
+        // If there is no thread to be had, the first searches prepare what they need.
+        std::thread::Builder::new().spawn_scoped(scope, || setup.weights.prepare()).ok();
+        input::archive(&args.archive, args.read.options(), |cause| {
+            flawed = true;
+            complain(&cause);
+        })
     });
     if flawed && archive.is_empty() {
         return Ok(Outcome::Flawed);
@@ -128,7 +133,7 @@ impl Explorer<'_> {
     fn write(&self, game: &Game, format: Format) -> Result<bool> {
         let ExploreArgs { archive, read, out, force, .. } = self.args;
         let sources = self.games.explore(&game.position()).games.into_iter().map(|hit| {
-            Ok(Source { file: "".into(), game: hit.index as u64 + 1, record: hit.record.clone() })
+            Ok(Source { file: "".into(), game: hit.index as u64 + 1, record: hit.record() })
         });
         let target = convert::Target { format, path: out.as_deref(), force: *force };
         Ok(matches!(target.write(sources, archive, read.options())?, Outcome::Flawed))
@@ -154,6 +159,8 @@ impl Explorer<'_> {
 
     fn answer(&mut self, game: &Game) -> Result<()> {
         let Self { args, games, openings, engine, book } = self;
+        // So that no answer depends on those before it.
+        engine.clear();
         let mut evaluate = |found: &mut Exploration| {
             found.evaluate(engine, book.as_ref(), args.effort.effort(), &Stop::new());
         };

@@ -203,6 +203,17 @@ impl Network {
         pages
     }
 
+    /// Makes all the tables now, so that no search waits for one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn prepare(&self) {
+        for (set, paired) in self.paired.iter().enumerate() {
+            paired.get_or_init(|| match self.dimensions.blocks() % 2 {
+                0 => self.pair_up::<2>(set),
+                _ => self.pair_up::<1>(set),
+            });
+        }
+    }
+
     /// The hidden layer's sums, from `N` blocks at a time.
     #[inline(always)]
     fn hidden_sums<const N: usize>(

@@ -130,6 +130,13 @@ impl Weights {
         [format.header(), parts.map(files::block).concat()].concat()
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn prepare(&self) {
+        if let Evaluation::Current(network) = &self.evaluation {
+            network.prepare();
+        }
+    }
+
     /// Tells these weights from others.
     pub(crate) fn checksum(&self) -> u32 {
         crc32fast::hash(&self.to_bytes()[Format::HEADER_LEN + 8..])

@@ -117,6 +117,9 @@ impl PartialEq for Omissions {
 impl Record {
     /// The recorded result, or else that of a finished game. A bare winner yields to the board.
     pub fn outcome(&self) -> Option<Verdict> {
+        if self.verdict.is_some_and(|verdict| !verdict.is_bare()) {
+            return self.verdict;
+        }
         let counted = self.game.position().result(Scoring::Japanese);
         match (self.verdict, counted) {
             (Some(Verdict::Winner(winner)), Some(margin))
@@ -124,7 +127,7 @@ impl Record {
             {
                 self.verdict
             }
-            (None | Some(Verdict::Winner(_)), Some(margin)) => Some(Verdict::Margin(margin.into())),
+            (_, Some(margin)) => Some(Verdict::Margin(margin.into())),
             (verdict, _) => verdict,
         }
     }

@@ -23,14 +23,14 @@ pub struct Results {
 
 impl Results {
     /// Counts a game in which the side had `color`.
-    #[inline]
     pub fn add(&mut self, record: &Record, color: Color) {
+        self.count(record.outcome(), color);
+    }
+
+    #[inline]
+    pub(crate) fn count(&mut self, outcome: Option<Verdict>, color: Color) {
         self.games += 1;
-        // A game's own result stands, so the board is counted only if it has none.
-        let Some(verdict) = record.verdict.filter(|it| !it.is_bare()).or_else(|| record.outcome())
-        else {
-            return;
-        };
+        let Some(verdict) = outcome else { return };
         let margin = color.pick(verdict.margin(), -verdict.margin());
         self.wins += u32::from(margin > 0.0);
         self.draws += u32::from(margin == 0.0);
@@ -76,7 +76,7 @@ impl Results {
 }
 
 impl Verdict {
-    fn is_bare(self) -> bool {
+    pub(super) fn is_bare(self) -> bool {
         matches!(self, Self::Winner(_))
     }
 }

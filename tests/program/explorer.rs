@@ -60,10 +60,24 @@ fn the_counts_are_those_of_replaying_every_game_in_every_form() {
             assert_eq!((next.results.games, next.results.wins), oracle[&key]);
         }
         for hit in found.games {
-            let shown = hit.record.transformed(hit.symmetry).game.positions().nth(hit.ply);
+            let shown = hit.record().transformed(hit.symmetry).game.positions().nth(hit.ply);
             assert_eq!(shown.unwrap().bitboards(), asked.bitboards());
         }
     }
+}
+
+#[test]
+fn an_archive_gives_each_game_back_as_it_was_read() {
+    let noted = ["f5 {sharp} d6", "f5 {dull} d6", "f5 d6 (f6)", "f5 d6"].map(|moves| {
+        format!("[Event \"Open\"]\n[BlackElo \"2100\"]\n[Result \"1-0\"]\n1. {moves}\n\n")
+    });
+    let records: Vec<Record> = [GAMES, &noted.concat(), &format!("{BEFORE_PASS}d6\nf5")]
+        .into_iter()
+        .flat_map(|text| outflank::read_text(text).map(Result::unwrap))
+        .collect();
+    let archive: Archive = records.iter().cloned().collect();
+    let stored: Vec<_> = (0..).map_while(|index| archive.get(index)).collect();
+    assert_eq!((stored.len(), format!("{stored:?}")), (10, format!("{records:?}")));
 }
 
 #[test]

@@ -62,6 +62,6 @@ pub(super) fn archived(desk: &mut Desk, request: &Request) -> Result<Value> {
     let alone: Archive = [record.clone()].into_iter().collect();
     let found = alone.select(&Filter::default())?.explore(&position).games.pop();
     let turned = found.map(|hit| record.transformed(hit.symmetry));
-    let game = games::object(turned.as_ref().unwrap_or(record))?;
+    let game = games::object(turned.as_ref().unwrap_or(&record))?;
     Ok(json!({ "game": game, "ply": found.map(|hit| hit.ply) }))
 }
