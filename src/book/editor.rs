@@ -192,7 +192,7 @@ impl Editor {
     pub(super) fn extend(&mut self, playouts: &mut Playouts, most: usize, room: usize) -> usize {
         let mut boards = playouts.advance(&self.graph, most * 2 / 3, room).to_vec();
         let spare = (most - boards.len()).min(room.saturating_sub(LONGEST * boards.len()));
-        let mut leaves = self.graph.cheapest_leaves(spare + boards.len());
+        let mut leaves = self.graph.cheapest_leaves(playouts.root, spare + boards.len());
         leaves.retain(|leaf| !boards.contains(leaf));
         leaves.truncate(spare);
         boards.extend(leaves);

@@ -60,7 +60,7 @@ impl Graph {
     }
 
     /// The place of a board that is in canonical form.
-    fn place(&self, form: Board) -> Option<usize> {
+    pub(super) fn place(&self, form: Board) -> Option<usize> {
         let wanted = rank(form);
         self.nodes.binary_search_by(|node| rank(node.board()).cmp(&wanted)).ok()
     }
@@ -132,10 +132,10 @@ impl Graph {
         }
     }
 
-    /// The positions after the `count` leaves that are cheapest to reach from the start: the sum
+    /// The positions after the `count` leaves that are cheapest to reach from `root`: the sum
     /// of what both sides give up on the way, plus a charge for each move.
-    pub(super) fn cheapest_leaves(&self, count: usize) -> Vec<Board> {
-        let mut queue = BinaryHeap::from([Reverse((0, Symmetry::canonical(Board::START).0))]);
+    pub(super) fn cheapest_leaves(&self, root: Board, count: usize) -> Vec<Board> {
+        let mut queue = BinaryHeap::from([Reverse((0, Symmetry::canonical(root).0))]);
         let (mut seen, mut leaves) = (std::collections::HashSet::new(), Vec::new());
         while leaves.len() < count
             && let Some(Reverse((cost, board))) = queue.pop()

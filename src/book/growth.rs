@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use super::playout::Playouts;
 use super::{Book, Editor, Lessons};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::platform::Instant;
+use crate::rules::{Board, Position, Symmetry};
 use crate::search::Stop;
 
 const SAVE_EVERY: Duration = Duration::from_secs(20);
@@ -44,8 +45,24 @@ impl Editor {
         stop: &Stop,
         observe: impl FnMut(Progress) + Send,
     ) -> Result<()> {
+        self.grow_from(&Position::START, size, time, stop, observe)
+    }
+
+    /// Like [`Self::grow`], but only in the lines after `root`, which must be in the book.
+    pub fn grow_from(
+        &mut self,
+        root: &Position,
+        size: Option<usize>,
+        time: Option<Duration>,
+        stop: &Stop,
+        observe: impl FnMut(Progress) + Send,
+    ) -> Result<()> {
+        let root = root.board;
+        if root != Board::START && self.graph.place(Symmetry::canonical(root).0).is_none() {
+            bail!("the position to grow from is not in the book; add a game that reaches it first");
+        }
         let (started, first, size) = (Instant::now(), self.graph.len(), size.unwrap_or(usize::MAX));
-        let mut playouts = Playouts::default();
+        let mut playouts = Playouts::new(root);
         self.in_rounds(stop, observe, |editor| {
             let len = editor.graph.len();
             let by_size = (len - first) as f64 / size.saturating_sub(first).max(1) as f64;

@@ -21,9 +21,13 @@ const RETRY_TEMPERATURE: f64 = 0.7;
 /// The most positions that a line can add.
 pub(super) const LONGEST: usize = 50;
 
-/// The lines that are being played on, each by its last position.
-#[derive(Default)]
-pub(super) struct Playouts(Vec<Board>);
+/// The lines that are being played on.
+pub(super) struct Playouts {
+    /// They all start here.
+    pub(super) root: Board,
+    /// The last position of each.
+    ends: Vec<Board>,
+}
 
 /// One of the `options`, each with what it gives up.
 fn draw<T>(
@@ -56,9 +60,9 @@ impl Graph {
         is_open(&choices[0], last).then(|| last.play_unchecked(choices[0].played))
     }
 
-    fn draw_exit(&self, rng: &mut Rng) -> Option<Board> {
-        let mut board = Board::START;
-        for ply in 0..rng.u32(..=DRAWN_PLIES) {
+    fn draw_exit(&self, root: Board, rng: &mut Rng) -> Option<Board> {
+        let (mut board, played) = (root, Board::START.empties().saturating_sub(root.empties()));
+        for ply in played..played + rng.u32(..=DRAWN_PLIES) {
             let choices = self.choices(board);
             let linked = choices.iter().filter(|it| it.linked).map(|it| (-it.score, it.played));
             let temperature = TEMPERATURE / (1.0 + f64::from(ply) / COOLING_PLIES);
@@ -80,18 +84,22 @@ impl Graph {
 }
 
 impl Playouts {
+    pub(super) fn new(root: Board) -> Self {
+        Self { root, ends: Vec::new() }
+    }
+
     /// The next position of up to `lines` lines. New ones start only if `room`, the number of
     /// positions still wanted, lets them end.
     pub(super) fn advance(&mut self, graph: &Graph, lines: usize, room: usize) -> &[Board] {
-        self.0 = self.0.iter().filter_map(|&board| graph.exit(board)).collect();
+        self.ends = self.ends.iter().filter_map(|&board| graph.exit(board)).collect();
         let mut rng = rng_for(0, graph.len() as u64);
-        for _ in self.0.len()..lines.min(room / (2 * LONGEST)) {
-            self.0.extend(graph.draw_exit(&mut rng));
+        for _ in self.ends.len()..lines.min(room / (2 * LONGEST)) {
+            self.ends.extend(graph.draw_exit(self.root, &mut rng));
         }
-        self.0.iter_mut().for_each(|board| *board = Symmetry::canonical(*board).0);
-        self.0.sort_unstable();
-        self.0.dedup();
-        self.0.truncate(room);
-        &self.0
+        self.ends.iter_mut().for_each(|board| *board = Symmetry::canonical(*board).0);
+        self.ends.sort_unstable();
+        self.ends.dedup();
+        self.ends.truncate(room);
+        &self.ends
     }
 }

@@ -42,6 +42,9 @@ enum Action {
         /// Stop when the book has N positions
         #[arg(long, group = "goal", value_name = "N", alias = "positions")]
         size: Option<usize>,
+        /// Grow only the lines after this transcript or board string [default: the start]
+        #[arg(long, value_name = "POSITION")]
+        from: Option<Game>,
     },
     /// Learn the openings of games, each once. The book is saved as it grows, and on Ctrl-C
     #[command(after_help = "Example:\n  outflank book add my.book games.pgn --plies 16")]
@@ -121,9 +124,10 @@ pub(super) fn run(args: BookArgs) -> Result<Outcome> {
     let BookArgs { action, depth, force, engine } = args;
     let options = EditOptions::default().engine(engine.options()).depth(depth).force(force);
     match action {
-        Action::Grow { book, time, size } => {
+        Action::Grow { book, time, size, from } => {
             let (mut editor, stop) = (edit(&book, &options)?, stop_on_signal()?);
-            editor.grow(size, time, &stop, watch(progress::bar("growing")))?;
+            let root = from.unwrap_or_default().position();
+            editor.grow_from(&root, size, time, &stop, watch(progress::bar("growing")))?;
             print_size(editor.positions())?;
             return Ok(outcome(&stop, false));
         }

@@ -220,6 +220,21 @@ fn a_grown_book_plays_lines_on_until_they_are_proven() {
 }
 
 #[test]
+fn a_book_grows_only_after_the_position_that_is_given() {
+    let folder = Folder::new();
+    folder.run("book add a.book f5f4e3 --depth 2").ok();
+    folder.run("book grow a.book --size 250 --depth 2 --from f5d6").fails_with("not in the book");
+    // The same opening, turned.
+    folder.run("book grow a.book --size 250 --depth 2 --from e6d6").ok();
+    assert!(folder.run("book check a.book").ok().out.contains("250 positions"));
+    let stays = |moves: &str| {
+        let shown = folder.run(&format!("book show {moves} --book a.book --json")).ok().json();
+        shown.iter().filter(|it| it["in_book"] == true).count()
+    };
+    assert!(stays("f5") == 1 && stays("f5f4") > 1);
+}
+
+#[test]
 fn a_hint_from_the_book_follows_its_best_moves_to_its_edge() -> Result<(), outflank::Error> {
     use outflank::{Engine, Limits, Options, Position, Stop, book};
 
