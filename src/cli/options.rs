@@ -204,8 +204,8 @@ pub(super) struct PlayerArgs {
     /// Use no opening book
     #[arg(long, conflicts_with = "book")]
     no_book: bool,
-    /// How much a book move may give up for variety
-    #[arg(long, default_value_t = 0.5, value_name = "DISCS", value_parser = between(0.0, 64.0))]
+    /// How much a book move may give up for variety; after move 7, a tenth of this
+    #[arg(long, default_value_t = 2.0, value_name = "DISCS", value_parser = between(0.0, 64.0))]
     book_margin: f64,
     #[command(flatten)]
     effort: EffortArgs,

@@ -5,6 +5,7 @@
 mod effort;
 mod settings;
 mod time_control;
+mod variety;
 
 use std::fmt;
 use std::time::Duration;
@@ -114,7 +115,7 @@ impl Player {
         let handicap = self.settings.effort.handicap();
         let plies = Position::START.empties().saturating_sub(position.empties());
         if handicap.is_none_or(|level| plies < level.book_plies)
-            && let Some(report) = self.book_move(position)
+            && let Some(report) = self.book_move(position, plies)
         {
             return report;
         }
@@ -147,14 +148,9 @@ impl Player {
         choices
     }
 
-    /// One of the moves within the margin that stay in the book. For a move out of it, a search
-    /// with this player's own limits may know better.
-    fn book_move(&mut self, position: &Position) -> Option<Report> {
-        let choices = self.book_moves(position);
-        let floor = choices.first()?.score - self.settings.book_margin;
-        let sound: Vec<_> =
-            choices.iter().filter(|choice| choice.linked && choice.score >= floor).collect();
-        self.rng.choice(sound).map(book::Choice::report)
+    fn book_move(&mut self, position: &Position, plies: u32) -> Option<Report> {
+        let (choices, margin) = (self.book_moves(position), self.settings.book_margin);
+        variety::pick(&choices, margin, plies, &mut self.rng).map(book::Choice::report)
     }
 
     /// Values as many moves as `limits` has lines, by the book where it has them and by search otherwise.

@@ -34,7 +34,7 @@ pub struct Settings {
     pub book_file: Option<PathBuf>,
     /// Without a `book_file`, the file that it learns into, and plays from once that exists.
     pub learnt_book: Option<PathBuf>,
-    /// How much a book move may give up for variety.
+    /// How much a book move may give up for variety. After move 7, it is a tenth of this.
     pub book_margin: Score,
     /// What a drawn book line is worth to Black.
     pub contempt: Score,
@@ -51,7 +51,7 @@ impl Default for Settings {
             use_book: true,
             book_file: None,
             learnt_book: None,
-            book_margin: Score::nearest(0.5),
+            book_margin: Score::nearest(2.0),
             contempt: Score::default(),
         }
     }

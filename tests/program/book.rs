@@ -177,6 +177,24 @@ fn the_built_in_book_is_sound_marked_and_used_only_where_it_belongs() {
 }
 
 #[test]
+fn twenty_games_from_the_built_in_book_have_six_openings() -> Result<(), outflank::Error> {
+    use outflank::{Game, Player, Settings, Stop, opening::Openings};
+    let mut settings = Settings::default();
+    (settings.seed, settings.book_file) = (Some(1), Some("assets/book.bin".into()));
+    let (mut player, openings) = (Player::new(settings)?, Openings::built_in());
+    let mut names = std::collections::HashSet::new();
+    for _ in 0..20 {
+        let mut game = Game::default();
+        for _ in 0..10 {
+            game.play(player.choose(&game.position(), None, &Stop::new()).best_move().unwrap())?;
+        }
+        names.extend(openings.of_game(&game));
+    }
+    assert!(names.len() >= 6, "{names:?}");
+    Ok(())
+}
+
+#[test]
 fn nboard_learns_into_the_data_folder() {
     let folder = Folder::new();
     let game = ggf(&BEFORE_PASS.parse().unwrap());
