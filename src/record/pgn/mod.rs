@@ -4,7 +4,7 @@ mod movetext;
 mod tags;
 mod write;
 
-pub(super) use tags::{holds as holds_tag, is_tag};
+pub(super) use tags::{holds as holds_tag, is_tag, is_text_tag};
 pub(super) use write::write;
 
 use movetext::Movetext;

@@ -9,7 +9,7 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use crate::error::{At, Error, Result, error, excerpt};
-use crate::record::fields::{MOST_TAGS, check_size, check_variant};
+use crate::record::fields::{Field, MOST_TAGS, check_size, check_variant};
 use crate::record::input::Line;
 use crate::record::notation::{decimal, square};
 use crate::record::verdict::Counts;
@@ -41,6 +41,12 @@ pub(in crate::record) fn is_tag(line: &str) -> bool {
     };
     inside.starts_with(|c: char| c.is_ascii_alphabetic()) && square(inside).is_err()
         || pair(line).is_ok()
+}
+
+/// Whether a line is a tag that holds free text, such as a name, even if that looks like a board.
+pub(in crate::record) fn is_text_tag(line: &str) -> bool {
+    let field = pair(line).ok().and_then(|(_, (name, _))| Field::named(name));
+    field.is_some_and(|field| field != Field::Board)
 }
 
 /// Whether a tag can be written, and will be read back as it is.

@@ -42,7 +42,8 @@ pub(super) fn container(line: &str) -> Option<Container> {
     } else if json::starts(line) {
         Some(Container::Json)
     } else {
-        (pgn::is_tag(line) && board::find(line).is_none()).then_some(Container::Pgn)
+        let is_board = || board::find(line).is_some() && !pgn::is_text_tag(line);
+        (pgn::is_tag(line) && !is_board()).then_some(Container::Pgn)
     }
 }
 
