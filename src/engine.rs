@@ -65,6 +65,11 @@ impl Engine {
         self.searcher.suggest(position.board, square);
     }
 
+    /// Lays out the weights now, which otherwise delays the first search of each phase of the game.
+    pub fn prepare(&mut self) {
+        self.searcher.prepare();
+    }
+
     /// Forgets all earlier searches. It costs almost nothing.
     pub fn clear(&mut self) {
         self.searcher.clear();

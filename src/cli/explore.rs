@@ -100,14 +100,13 @@ pub(super) fn run(mut args: ExploreArgs) -> Result<Outcome> {
         Some("-") => None,
         text => Some(text.map_or(Ok(Game::default()), parse)?),
     };
-    let (openings, setup) = (args.names.openings()?, args.engine.options().setup()?);
-    let engine = Engine::with_setup(&setup)?;
+    let (openings, mut engine) = (args.names.openings()?, Engine::new(&args.engine.options())?);
     let book = (!args.no_book).then(|| options::open_book(&args.book)).transpose()?;
 
     let mut flawed = false;
     let archive = std::thread::scope(|scope| {
         // If there is no thread to be had, the first searches prepare what they need.
-        std::thread::Builder::new().spawn_scoped(scope, || setup.weights.prepare()).ok();
+        std::thread::Builder::new().spawn_scoped(scope, || engine.prepare()).ok();
         input::archive(&args.archive, args.read.options(), |cause| {
             flawed = true;
             complain(&cause);

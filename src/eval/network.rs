@@ -204,7 +204,6 @@ impl Network {
     }
 
     /// Makes all the tables now, so that no search waits for one.
-    #[cfg(feature = "cli")]
     pub(crate) fn prepare(&self) {
         for (set, paired) in self.paired.iter().enumerate() {
             paired.get_or_init(|| match self.dimensions.blocks() % 2 {

@@ -130,7 +130,6 @@ impl Weights {
         [format.header(), parts.map(files::block).concat()].concat()
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn prepare(&self) {
         if let Evaluation::Current(network) = &self.evaluation {
             network.prepare();

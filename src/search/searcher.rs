@@ -119,6 +119,10 @@ impl Searcher {
         self.locals.iter_mut().for_each(Local::clear);
     }
 
+    pub(crate) fn prepare(&self) {
+        self.weights.prepare();
+    }
+
     /// Suggests a move to try first. It carries no score, so it cannot spoil a proof.
     pub(crate) fn suggest(&mut self, board: Board, square: Square) {
         self.make_room_to_solve(board);
