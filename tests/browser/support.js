@@ -162,6 +162,9 @@ export class Tab {
   }
 }
 
+/** What the browser logs once a test has killed the engine, for the socket or a late icon. */
+const ENGINE_GONE = /WebSocket|net::ERR_CONNECTION_/;
+
 let browser;
 
 /** A test with an engine and a tab. It fails on any error in the page, or a request to another host. */
@@ -174,7 +177,7 @@ export function story(name, { options = [], files = {}, ...device }, tell) {
     context.on("weberror", (fault) => faults.push(fault.error().stack));
     context.on(
       "console",
-      (it) => it.type() === "error" && !it.text().includes("WebSocket") && faults.push(it.text()),
+      (it) => it.type() === "error" && !ENGINE_GONE.test(it.text()) && faults.push(it.text()),
     );
     context.on(
       "request",
