@@ -98,14 +98,15 @@ impl Table {
             let is_row =
                 |cells: &[String]| cells.iter().any(|cell| has_moves(cell) || has_board(cell));
             if forced && names.iter().any(|cell| is_game(cell) || has_board(cell)) {
-                context.lines.put_back(line.clone());
                 names.fill(String::new());
-                return Ok(Some(Self {
-                    separator,
-                    splitter,
-                    fields: vec![None; names.len()],
-                    names,
-                }));
+                let mut table =
+                    Self { separator, splitter, fields: vec![None; names.len()], names };
+                // A line that is no row of its own table would start it again and again.
+                if !table.holds(line) {
+                    continue;
+                }
+                context.lines.put_back(line.clone());
+                return Ok(Some(table));
             }
             let fields: Vec<_> = names.iter().map(|name| Field::named(name)).collect();
             let is_named =

@@ -339,6 +339,8 @@ fn from_forces_a_format() {
         convert("--to transcript --from csv", "a1 club,f5d6\nb2 club,c4\n").ok().out,
         "f5d6\nc4\n"
     );
+    let no_row = format!("{{\"a{}*\nf5d6\n", "X".repeat(70));
+    assert_eq!(convert("--to transcript --from csv", no_row).ok().out, "f5d6\n");
     convert("--to transcript --from sgf", "f5d6").fails_with("read as SGF");
 }
 
