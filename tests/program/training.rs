@@ -17,7 +17,7 @@ fn training_from_nothing_learns() {
         "selfplay --weights 0.w --games 4000 --depth 1 --exact 8 --shard 2/2 --out b.games",
         "selfplay --weights 0.w --games 200 --depth 1 --exact 4 --seed 9 --out raw.games",
         "label raw.games --weights 0.w --exact 10 --out test.games",
-        "fit a.games b.games --weights 0.w --lambda 1 --epochs 4 --out 1.model",
+        "fit a.games b.games --weights 0.w --width 32 --lambda 1 --epochs 4 --out 1.model",
         "quantise 1.model --weights 0.w --out 1.w",
         "probcut a.games --weights 1.w --positions 60 --depth 5 --exact 13 --out 2.w",
         "ordering a.games --weights 2.w --paths 8000 --empties 12 --out 3.w",
@@ -60,8 +60,8 @@ fn a_full_decay_makes_a_fit_forget() {
     let folder = Folder::new();
     folder.run("train selfplay --games 200 --depth 1 --exact 10 --out test.games").ok();
     let [kept, forgotten] = ["0", "1"].map(|decay| {
-        let fit = format!("train fit test.games --epochs 40 --rate 0.05 --decay {decay}");
-        folder.run(&format!("{fit} --out {decay}.model")).ok();
+        let fit = "train fit test.games --width 32 --sets 1 --epochs 20 --rate 0.05";
+        folder.run(&format!("{fit} --decay {decay} --out {decay}.model")).ok();
         folder.run(&format!("train quantise {decay}.model --out {decay}.w")).ok();
         error(&folder, &format!("{decay}.w"))
     });
@@ -119,7 +119,7 @@ fn no_step_replaces_a_file_of_another_kind_or_another_fit() {
 }
 
 const RUN: &str = "train run run --threads 1 --games 1500 --depth 1 --exact 8 --lambda 1 --sets 1 \
-    --epochs 2 --positions 0 --paths 0 --match-games 20 --match-nodes 1";
+    --width 32 --epochs 2 --positions 0 --paths 0 --match-games 20 --match-nodes 1";
 
 #[test]
 fn a_run_keeps_the_weights_that_win_and_resumes_where_it_was() {
