@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Trains from nothing on one thread, and matches each generation against the built-in weights.
+
+Usage: training_curve.py OUTFLANK NEW_FOLDER
+
+It prints the rows of the table in docs/training.md.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+# Games, depth and lambda. At first the searches know nothing, so labels must lean on the results.
+GENERATIONS = [
+    (10_000, 1, 1.0),
+    (20_000, 2, 0.9),
+    (40_000, 3, 0.8),
+    (80_000, 3, 0.7),
+    (160_000, 3, 0.6),
+]
+FIT = "--window 1 --epochs 3 --rate 0.012 --decay 0.07"
+# The solver's ordering is not fitted, and the other steps are kept small beside the games.
+TRAINING = f"{FIT} --threads 1 --paths 0 --positions 100 --match-games 40"
+ENGINE = "--threads 1 --no-book --nodes 10000 --hash 16"
+MATCH = "--games 400 --time 60 --seed 3 --json"
+
+
+def run(*command: object) -> str:
+    words = [str(word) for word in command]
+    return subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def processor_seconds() -> float:
+    return os.times().children_user + os.times().children_system
+
+
+def elo(program: str, weights: Path) -> str:
+    """Against the built-in weights: the estimate and the ends of its interval."""
+    built_in = f"{shlex.quote(program)} {ENGINE}"
+    trained = f"{built_in} --weights {shlex.quote(str(weights))}"
+    engines = ("--engine", trained, "--engine", built_in)
+    player = json.loads(run(program, "match", *engines, *MATCH.split()))["players"][0]
+    values = (player[field] for field in ("elo", "elo_low", "elo_high"))
+    return " | ".join("-inf" if value is None else f"{value:.0f}" for value in values)
+
+
+def main() -> None:
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    program, folder = sys.argv[1], Path(sys.argv[2])
+    folder.mkdir()
+    blank = folder / "blank.weights"
+    run(program, "train", "init", "--out", blank)
+    seconds, total = 0.0, 0
+    for number, (games, depth, leaning) in enumerate(GENERATIONS, 1):
+        plan = (
+            f"--generations {number} --games {games} --depth {depth} --lambda {leaning}"
+        )
+        started = processor_seconds()
+        run(
+            program,
+            "train",
+            "run",
+            folder,
+            "--weights",
+            blank,
+            *f"{plan} {TRAINING}".split(),
+        )
+        seconds, total = seconds + processor_seconds() - started, total + games
+        strength = elo(program, folder / "best.weights")
+        row = f"| Generation {number} | {total:,} | {seconds / 60:.1f} | {strength} |"
+        print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()
