@@ -10,6 +10,7 @@ use super::lines::{COLUMN_A, NEIGHBOURS};
 use super::{Kernel, scalar};
 
 /// The bit that stands for the square itself, in the discs that a move takes. No ray reaches it.
+#[cfg(target_arch = "x86_64")]
 pub(super) const PLACED: u8 = 7;
 
 /// Where a kernel puts the rays of one square.
