@@ -23,6 +23,16 @@ pub(crate) fn noise(rng: &mut fastrand::Rng) -> f64 {
     2.0 * (rng.f64() + rng.f64() + rng.f64() - 1.5)
 }
 
+/// One of the `options`, each with the logarithm of its weight.
+pub(crate) fn weighted_choice<T>(
+    options: impl Iterator<Item = (f64, T)>,
+    rng: &mut fastrand::Rng,
+) -> Option<T> {
+    // With Gumbel's noise, the least is drawn as the weights say.
+    let noisy = options.map(|(log_weight, it)| ((-rng.f64().ln()).ln() - log_weight, it));
+    noisy.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, it)| it)
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

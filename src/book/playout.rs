@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::Graph;
 use super::node::Choice;
 use crate::rules::{Board, Score, Symmetry};
-use crate::statistics::rng_for;
+use crate::statistics::{rng_for, weighted_choice};
 
 /// An opening is drawn at random for up to this many moves.
 const DRAWN_PLIES: u32 = 12;
@@ -35,9 +35,7 @@ fn draw<T>(
     temperature: f64,
     rng: &mut Rng,
 ) -> Option<T> {
-    // With Gumbel's noise, the least is drawn as the exponential weights say.
-    let noisy = options.map(|(loss, it)| (loss.discs() / temperature + (-rng.f64().ln()).ln(), it));
-    noisy.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, it)| it)
+    weighted_choice(options.map(|(loss, it)| (-loss.discs() / temperature, it)), rng)
 }
 
 /// Whether the move leaves the book with a value that is not proven.

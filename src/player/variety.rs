@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use crate::book::Choice;
 use crate::rules::Score;
+use crate::statistics::weighted_choice;
 
 /// The whole margin holds for this many moves of a game.
 const VARIED_PLIES: u32 = 7;
@@ -25,9 +26,7 @@ pub(super) fn pick<'a>(
     let floor = choices.first()?.score.0.saturating_sub(margin);
     let sound = choices.iter().filter(|choice| choice.linked && choice.score.0 >= floor);
     let weight = |choice: &Choice| f64::from(choice.score.0) - f64::from(floor) + 1.0;
-    // The first to arrive, of waits that are exponential at these rates.
-    let waits = sound.map(|choice| (-rng.f64().ln() / weight(choice), choice));
-    waits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+    weighted_choice(sound.map(|choice| (weight(choice).ln(), choice)), rng)
 }
 
 #[cfg(test)]
