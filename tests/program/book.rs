@@ -180,7 +180,7 @@ fn the_built_in_book_is_sound_marked_and_used_only_where_it_belongs() {
 fn twenty_games_from_the_built_in_book_have_six_openings() -> Result<(), outflank::Error> {
     use outflank::{Game, Player, Settings, Stop, opening::Openings};
     let mut settings = Settings::default();
-    (settings.seed, settings.book_file) = (Some(1), Some("assets/book.bin".into()));
+    settings.seed = Some(1);
     let (mut player, openings) = (Player::new(settings)?, Openings::built_in());
     let mut names = std::collections::HashSet::new();
     for _ in 0..20 {
