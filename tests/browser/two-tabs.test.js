@@ -38,6 +38,34 @@ story(
 );
 
 story(
+  "a closing tab's time is charged even if its last edit arrives late",
+  { stillClock: true },
+  async ({ tab, openTab }) => {
+    // This tab does nothing when it closes. The test stores its edit for it afterwards.
+    await tab.page.addInitScript(() => {
+      addEventListener("pagehide", (event) => event.stopImmediatePropagation());
+    });
+    await tab.page.reload();
+    await tab.reads("#status", /./);
+    await tab.start({ "You play": "both", Clock: "300+0" });
+    await tab.play("f5");
+    const second = await openTab();
+    await second.reads("#play-state", "This game is being played in another tab.");
+    await tab.wait(5);
+    const { target } = await tab.page.evaluate(() => JSON.parse(sessionStorage.view));
+    await tab.page.goto("about:blank");
+    await second.reads("#play-state", "The game is paused.");
+    await second.reads("#clock-white", "5:00");
+    const third = await openTab();
+    await third.page.evaluate((target) => {
+      const edit = { do: "pause", serial: 1, at: Date.now() };
+      localStorage["edits late"] = JSON.stringify([{ target, edit }]);
+    }, target);
+    await second.reads("#clock-white", "4:55");
+  },
+);
+
+story(
   "naming a game changes only what was typed, and can be cancelled",
   { options: ["f5d6"] },
   async ({ tab, engine, openTab }) => {

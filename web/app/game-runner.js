@@ -29,6 +29,8 @@ export class GameRunner {
     this.restart = new LatestTask(engine);
     this.flag = new LatestTask(engine);
     addEventListener("pagehide", () => this.#stop());
+    // A closing tab's last edit may reach the storage only after the browser has freed its lock.
+    state.outbox.onOthersPause(() => this.#catchUp());
   }
 
   /** Which browser tab runs the game on the board. */
@@ -118,9 +120,15 @@ export class GameRunner {
         else state.refresh();
       },
       lost: () => sessionStorage.removeItem(RUNNING),
-      freed: () => attempt(() => state.outbox.rescue().then(() => state.reload())),
+      freed: () => this.#catchUp(),
       changed: () => state.refresh(),
     };
+  }
+
+  /** Saves what a tab that has closed could not, and shows the game with it. */
+  #catchUp() {
+    const { state } = this;
+    attempt(() => state.outbox.rescue().then(() => state.reload()));
   }
 
   /** Stops the clocks if they run here, and lets go of the lock. */

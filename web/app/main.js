@@ -187,8 +187,9 @@ async function start(engine) {
   const importer = new Importer(state, engine);
   await goToPlace(state, engine, firstPlace(), TAB_NAMES);
   await openInput(state, engine, importer);
+  // A link that opened later would take the user out of whatever tab they had gone to meanwhile.
+  if (link !== null) await attempt(() => importer.openText(link));
   assemble(state, engine, importer);
-  if (link !== null) attempt(() => importer.openText(link));
   window.onhashchange = () => {
     const text = linkedText();
     if (text !== null) attempt(() => importer.openText(text));

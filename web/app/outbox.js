@@ -85,6 +85,15 @@ export class Outbox {
     }
   }
 
+  /** @param {() => void} listener Is called when another page stores an edit that stops clocks. */
+  onOthersPause(listener) {
+    addEventListener("storage", ({ key, newValue }) => {
+      /** @type {Entry[]} */
+      const entries = key?.startsWith(EDITS) && newValue ? JSON.parse(newValue) : [];
+      if (entries.some(({ edit }) => edit.do === "pause")) listener();
+    });
+  }
+
   /**
    * Saves the edits that other pages have left in the browser's storage.
    * @returns {Promise<string[]>} The reasons why some could not be saved.

@@ -47,9 +47,10 @@ export function notify(text, undo) {
  * Starts `work`, and shows a notice if it fails. A request that got no answer needs none: either
  * it was given up, or the page already says that the engine has gone.
  * @param {() => Promise<unknown>} work
+ * @returns {Promise<unknown>} It resolves when the work has ended, however that went.
  */
 export function attempt(work) {
-  work().catch((cause) => {
+  return work().catch((cause) => {
     if (!(cause instanceof Unanswered)) notify(causeText(cause));
   });
 }
