@@ -12,13 +12,14 @@
 use outflank_core::rules::{Board, Score};
 
 use super::task::moves_made;
+use crate::book::TOLERANCE;
 
 /// A move that is as good as the best one gets this share of its side's stake.
 const SHARE_OF_EQUAL_MOVE: f64 = 0.5;
 /// [`SHARE_OF_EQUAL_MOVE`] is divided by e for every this many discs that a move loses.
-pub(super) const USUAL_DOUBT: f64 = 1.0;
-/// Replaces [`USUAL_DOUBT`] where the search may well be wrong, as when people play the move.
-pub(super) const WIDE_DOUBT: f64 = 1.5;
+const USUAL_DOUBT: f64 = 1.0;
+/// This is added to [`USUAL_DOUBT`] for each reason to think that a move is better than it seems.
+const EXTRA_DOUBT: f64 = 0.5;
 /// The weight of games is divided by e for every this many discs that the two players have lost.
 const UNSOUND_LOSS: f64 = 8.0;
 /// Games have full weight for this many moves, since players look up early positions the most.
@@ -111,6 +112,14 @@ impl Interest {
         let games = f64::from(games);
         (games + self.new_games) * GAMES_AT_RANDOM / (games + GAMES_AT_RANDOM)
     }
+}
+
+/// The doubt about the other moves of a position whose value is `best`. It is wider if the mover is
+/// behind, because a side that has lost a line is the likelier to have missed something in it. It
+/// is also wider if the move `is_suspect`, as when people play it.
+pub(super) fn doubt(best: Score, is_suspect: bool) -> f64 {
+    let reasons = u8::from(best < -TOLERANCE) + u8::from(is_suspect);
+    USUAL_DOUBT + EXTRA_DOUBT * f64::from(reasons)
 }
 
 /// How likely people are to try a move that gives up `loss`, if the best move counts as 1.

@@ -25,10 +25,10 @@ use super::node::{Node, OUTDATED};
 use super::popularity::Popularity;
 
 /// A round gives each thread at least as much work as this many searches of the usual depth.
-const SHORTEST_ROUND: f64 = 64.0;
+const SHORTEST_ROUND: f64 = 40.0;
 /// Planning walks the whole book, so a larger book gets longer rounds. For every so many positions,
 /// a round does as much work as one search of [`REFERENCE_DEPTH`].
-const POSITIONS_PER_SEARCH: f64 = 2000.0;
+const POSITIONS_PER_SEARCH: f64 = 5000.0;
 const REFERENCE_DEPTH: u32 = 18;
 /// A round has at most one search for every this many positions. This limits rounds of shallow
 /// searches.

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use outflank_core::batch::Shard;
 use outflank_core::rules::{Board, Move, Score, Symmetry};
 
-use super::interest::{Interest, USUAL_DOUBT, WIDE_DOUBT, appeal};
+use super::interest::{Interest, appeal, doubt};
 use super::links::Links;
 use super::task::{Depths, SPLIT_MOVE, Task, Work, is_dealt_to, is_proof, moves_made};
 use crate::book::graph::Graph;
@@ -163,8 +163,7 @@ impl<'a> Planner<'a> {
             let mut passed = if branch.played == best.played {
                 interest.after_best_move()
             } else {
-                let doubt = if branch.games > 0 { WIDE_DOUBT } else { USUAL_DOUBT };
-                interest.after_other_move(branch.loss, doubt)
+                interest.after_other_move(branch.loss, doubt(best.score, branch.games > 0))
             };
             if covers {
                 passed.new_games = interest.games_straying(games) * branch.appeal() / total_appeal;
@@ -251,7 +250,8 @@ impl<'a> Planner<'a> {
         {
             // A deeper search looks at all moves out of the book and may find a better one, so the
             // wider doubt applies.
-            let stake = stake.max(interest.after_other_move(exit.loss, WIDE_DOUBT).stake());
+            let doubt = doubt(Score(node.value.into()), true);
+            let stake = stake.max(interest.after_other_move(exit.loss, doubt).stake());
             let worth = stake * DEEPER_SEARCH_WORTH / self.depths.cost(depth);
             if worth > extension_worth {
                 self.refining.offer(worth, board, Work::Leaf(depth));
