@@ -63,9 +63,11 @@
 //! | Bitboards, symmetry and the static evaluation | [`Position`], [`Symmetry`], [`Engine::evaluate`] |
 //! | Many searches on all cores | [`Batch`] |
 //! | An opponent with levels, a book and a clock | [`Player`] |
+//! | Which move a person is likely to play | [`human`] |
 //! | Opening books | [`book`] |
 //! | Every move of a game against the best one | [`review`] |
 //! | What many games played from a position, and the names of openings | [`archive`], [`opening`] |
+//! | One player's recurring mistakes, repertoire and training | [`coach`] |
 //! | Endgames to practise on | [`practice`] |
 //! | Reading with options, and writing | [`record`] |
 //! | Balanced openings, Elo, and a place among the levels | [`rating`] |
@@ -82,17 +84,18 @@ pub use outflank_core::{
 pub use outflank_records::{self as record, Record, read_file, read_text};
 #[doc(inline)]
 pub use outflank_study::{
-    Effort, LEVELS, Player, Setting, Settings, TimeControl, archive, book, opening, practice,
-    rating, review,
+    Effort, LEVELS, Player, Setting, Settings, TimeControl, archive, book, coach, human, opening,
+    practice, rating, review,
 };
 #[doc(inline)]
 pub use outflank_train as train;
 
+#[doc(hidden)]
+pub mod data_folder;
+
 // The program. Each group uses only the groups above it.
 #[cfg(feature = "cli")]
 mod analysis;
-#[cfg(feature = "cli")]
-mod data_folder;
 
 #[cfg(feature = "cli")]
 mod host;

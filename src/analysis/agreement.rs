@@ -26,6 +26,7 @@ pub(crate) fn position(found: Found, problem: &Problem, style: Style) -> Result<
 /// Checks the rows that `review` wrote for a game, of which it left out the first `skip` moves.
 pub(crate) fn review(found: Found, source: &Source, style: Style, skip: usize) -> Result<()> {
     let game = &source.record.game;
+    let skip = skip.max(source.record.given_plies());
     let expected = game.moves().len().saturating_sub(skip);
     // CSV has a row for each move, so a game without moves rightly has none.
     if found.rows.is_empty() && (expected > 0 || style == Style::Json) {

@@ -9,7 +9,6 @@ use outflank_service::Games;
 
 use super::options::{PlayerArgs, ReadArgs, ServiceArgs};
 use super::{note, print};
-use crate::Player;
 use crate::analysis::input;
 use crate::gui::{self, Address};
 
@@ -34,9 +33,7 @@ pub(super) struct GuiArgs {
 
 pub(super) fn run(args: GuiArgs) -> Result<()> {
     // Making a player reports a bad option now, and not at the first move.
-    let player = Player::new(args.player.settings())?;
-    let service = args.service.service(player.settings().clone())?;
-    drop(player);
+    let (_, service) = args.service.start(args.player.settings())?;
     let records =
         input::records(args.input.as_slice(), args.read.options()).map(|it| Ok(it?.record));
     let opened = args.input.is_some().then(|| Games::gather(records)).transpose()?;

@@ -14,6 +14,7 @@ use crate::analysis::earlier::Found;
 use crate::analysis::job_record::JobRecord;
 use crate::analysis::sink::{Existing, Sink};
 use crate::analysis::{input, piped};
+use crate::archive::Archive;
 use crate::record::{Format, Pace, ReadOptions, Reader};
 use crate::{Error, Shard, Tuning};
 
@@ -246,6 +247,11 @@ impl JobArgs {
         let items =
             sources.flat_map(move |source| source.map_or_else(|cause| vec![Err(cause)], &expand));
         (1..).zip(items)
+    }
+
+    /// All good records of the inputs. The bad ones are reported.
+    pub(super) fn archive(&self, delivery: &mut Delivery) -> Archive {
+        input::archive(&self.inputs, self.read.options(), |cause| delivery.complain(&cause))
     }
 
     /// Whether the whole job is known to have no more than one item.

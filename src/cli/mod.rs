@@ -12,6 +12,7 @@ mod play;
 mod progress;
 mod referee;
 mod review;
+mod season;
 mod serve;
 mod signals;
 mod train;
@@ -69,7 +70,9 @@ enum Command {
     )]
     Analyze(analyze::AnalyzeArgs),
     /// Score every move of games against the best one [default: depth 14]
-    #[command(after_help = "Example:\n  outflank review game.ggf --html game.html")]
+    #[command(
+        after_help = "Examples:\n  outflank review game.ggf --html game.html\n  outflank review games.pgn --player \"surname forename\" --summary"
+    )]
     Review(review::ReviewArgs),
     /// Show what the games of an archive played from a position [default: depth 8]
     #[command(

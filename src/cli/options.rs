@@ -12,9 +12,10 @@ use outflank_service::Service;
 
 use crate::book::Book;
 use crate::data_folder::data_folder;
+use crate::human::{Habits, STRENGTHS};
 use crate::opening::Openings;
 use crate::record::{Encoding, Format, ReadOptions};
-use crate::{Color, Effort, Kernel, LEVELS, Options, Score, Scoring, Settings, Tuning};
+use crate::{Color, Effort, Kernel, LEVELS, Options, Player, Score, Scoring, Settings, Tuning};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(super) enum Side {
@@ -121,23 +122,35 @@ impl NameArgs {
     }
 }
 
-/// What the JSON dialect needs beside a player.
+/// The archive and the names of openings, which a player or the JSON dialect may use.
 #[derive(Args)]
 pub(super) struct ServiceArgs {
-    /// A file or folder of games for the explorer; it may be given several times
+    /// A file or folder of games for the explorer and --opens-like; it may be given several times
     #[arg(long, value_name = "FILE_OR_FOLDER")]
     archive: Vec<OsString>,
+    /// Open as this player of the archive does
+    #[arg(long, value_name = "NAME", requires = "archive")]
+    opens_like: Option<String>,
     #[command(flatten)]
-    names: NameArgs,
+    pub(super) names: NameArgs,
 }
 
 impl ServiceArgs {
-    pub(super) fn service(self, settings: Settings) -> Result<Service> {
+    /// Makes the player and the service. Both open like the player of `--opens-like`.
+    pub(super) fn start(self, settings: Settings) -> Result<(Player, Service)> {
         for path in &self.archive {
             std::fs::metadata(path).at(path.display())?;
         }
         let host = crate::host::this_computer(self.archive, self.names.encoding.options());
-        Ok(Service::new(host, settings, self.names.openings()?))
+        let service = Service::new(host, settings.clone(), self.names.openings()?);
+        let mut player = Player::new(settings)?;
+        if let Some(name) = &self.opens_like
+            && let Some(archive) = service.archive()
+        {
+            archive.faults.iter().for_each(|fault| log::warn!("{fault}"));
+            player.set_habits(Some(Habits::of(&archive.games, name)?));
+        }
+        Ok((player, service.opening_like(self.opens_like)))
     }
 }
 
@@ -269,6 +282,12 @@ impl EffortArgs {
 /// Everything about the engine as an opponent.
 #[derive(Args)]
 pub(super) struct PlayerArgs {
+    /// Play like a person who gives up so many discs a game: 20 is a master, 50 a club player, 90 a beginner
+    #[arg(long, value_name = "DISCS", conflicts_with_all = ["level", "depth", "nodes"], value_parser = value_parser!(u8).range(i64::from(*STRENGTHS.start())..=i64::from(*STRENGTHS.end())))]
+    human: Option<u8>,
+    /// Use a model made by `outflank train human` instead of the built-in one
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    human_model: Option<PathBuf>,
     /// Who gets the empty squares of a finished game. Search scores are always Japanese
     #[arg(long, default_value = "japanese", value_name = "RULE", ignore_case = true)]
     scoring: ScoringRule,
@@ -295,6 +314,8 @@ impl PlayerArgs {
         let mut settings = Settings::default();
         settings.options = self.engine.options();
         settings.effort = self.effort.effort();
+        settings.human = self.human;
+        settings.human_model = self.human_model;
         settings.scoring = self.scoring.into();
         settings.seed = self.seed;
         settings.use_book = !self.no_book;

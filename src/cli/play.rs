@@ -5,11 +5,12 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use outflank_core::error::{Result, bail};
+use outflank_study::play::Strength;
 
-use super::options::{self, NameArgs, PlayerArgs, ReadArgs, Side};
+use super::options::{self, PlayerArgs, ReadArgs, ServiceArgs, Side};
 use crate::analysis::input;
 use crate::tui::{self, Appearance, Plan, RandomOpenings, SaveFile, Session};
-use crate::{Color, Effort, Player, Record, TimeControl};
+use crate::{Color, Effort, Record, TimeControl};
 
 /// This level gives a casual player an even game.
 const DEFAULT_LEVEL: u8 = 3;
@@ -34,8 +35,8 @@ pub(super) struct PlayArgs {
     /// Each side's clock in seconds: 5:00, 60+2 or 10/move
     #[arg(long, value_name = "CLOCK")]
     time: Option<TimeControl>,
-    /// Start from a random game of INPUT, or else from a random balanced opening
-    #[arg(long)]
+    /// Start as in XOT: from a random game of INPUT, or else from a random balanced opening
+    #[arg(long, visible_alias = "xot")]
     random_opening: bool,
     /// Play a match of N games with alternating colours
     #[arg(long, value_name = "N", value_parser = options::even)]
@@ -56,7 +57,7 @@ pub(super) struct PlayArgs {
     #[arg(long)]
     plain: bool,
     #[command(flatten)]
-    names: NameArgs,
+    service: ServiceArgs,
     #[command(flatten)]
     player: PlayerArgs,
 }
@@ -96,7 +97,7 @@ pub(super) fn run(args: PlayArgs) -> Result<()> {
         None => Vec::new(),
     };
     let mut settings = args.player.settings();
-    let openings = args.names.openings()?;
+    let openings = args.service.names.openings()?;
     let is_random = args.random_opening || starts.len() > 1;
     let opened = if is_random { None } else { starts.pop() };
     let mut random_openings = RandomOpenings::new(starts, settings.seed);
@@ -114,16 +115,20 @@ pub(super) fn run(args: PlayArgs) -> Result<()> {
     if args.two_players || args.watch {
         plan.humans = [args.two_players; 2];
     }
-    if settings.effort == Effort::default() {
-        settings.effort.level = Some(plan.level.unwrap_or(DEFAULT_LEVEL));
+    if settings.effort == Effort::default() && settings.human.is_none() {
+        match plan.strength.unwrap_or(Strength::Level(DEFAULT_LEVEL)) {
+            Strength::Level(level) => settings.effort.level = Some(level),
+            Strength::Human(discs) => settings.human = Some(discs),
+        }
     }
-    plan.level = settings.effort.level;
+    plan.strength = Strength::of(settings.effort.level, settings.human);
     plan.time = args.time.or(plan.time);
     plan.games = args.games.map_or(plan.games, |games| games as usize);
     plan.random_opening |= is_random;
     let records = if earlier.is_empty() { opened.into_iter().collect() } else { earlier };
-    let session = Session::new(plan, records, file, openings, settings.scoring, random_openings)?;
-    let player = Player::new(settings)?;
+    let scoring = settings.scoring;
+    let (player, _) = args.service.start(settings)?;
+    let session = Session::new(plan, records, file, openings, scoring, random_openings)?;
     let full_screen = std::io::stdin().is_terminal()
         && std::io::stdout().is_terminal()
         && std::env::var_os("TERM").is_none_or(|name| name != "dumb");

@@ -1,6 +1,7 @@
 //! `outflank review`.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -8,14 +9,14 @@ use clap::value_parser;
 use outflank_core::error::{Result, bail};
 use outflank_records::files::{self, Draft};
 use outflank_service::rows::review::{self, Sheet};
-use outflank_service::rows::{Source, html, summary};
+use outflank_service::rows::{self, Source, html, summary};
 
 use super::jobs::{Delivery, JobArgs};
 use super::options::{self, EffortArgs, EngineArgs, NameArgs};
-use super::{Outcome, is_closed_pipe, note};
+use super::{Outcome, is_closed_pipe, note, season};
 use crate::analysis::agreement;
 use crate::analysis::job_record::JobRecord;
-use crate::archive::UniqueGames;
+use crate::archive::{Filter, UniqueGames};
 use crate::book::Book;
 use crate::opening::Openings;
 use crate::record::{Format, Writer};
@@ -45,6 +46,12 @@ pub(super) struct ReviewArgs {
     /// Print a row for each player in place of the games: losses by phase, endgames, openings
     #[arg(long, conflicts_with_all = ["resume", "error_rows"])]
     summary: bool,
+    /// Sum up this player's games alone, with the mistakes that recur. The reviews are kept
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["resume", "error_rows", "to", "html", "shard"])]
+    player: Option<String>,
+    /// Take only the player's games of these years, such as 2015-2025, 2015- or 2020
+    #[arg(long, requires = "player", value_name = "YEARS", value_parser = Filter::parse_years, allow_hyphen_values = true)]
+    years: Option<RangeInclusive<u16>>,
     #[command(flatten)]
     names: NameArgs,
     #[command(flatten)]
@@ -98,18 +105,24 @@ impl ReviewArgs {
     fn open_delivery(&self) -> Result<Delivery> {
         let effort =
             if self.has_limits() { self.effort.effort() } else { Effort::at_depth(DEFAULT_DEPTH) };
+        let is_summary = self.summary || self.player.is_some();
         let record = JobRecord::of("review")
             .with_effort(effort)
             .with("--exact", self.exact_or_default())
             .with("--skip", (self.skip > 0).then_some(self.skip))
-            .with_flag("--summary", self.summary)
+            .with_flag("--summary", is_summary)
+            .with("--player", self.player.as_ref())
             .with("--hash", Some(self.engine.hash_mb()))
             .with_file("--opening-names", self.names.opening_names.as_deref())?;
         let style = self.job.style();
-        let header = if self.summary { summary::header(style) } else { review::header(style) };
+        let header = match self.player {
+            Some(_) => rows::season::header(style),
+            None if self.summary => summary::header(style),
+            None => review::header(style),
+        };
         let delivery =
             self.job.open("reviewing", header, record, &self.engine, self.book_path())?;
-        Ok(if self.summary { delivery.without_error_rows() } else { delivery })
+        Ok(if is_summary { delivery.without_error_rows() } else { delivery })
     }
 
     /// The games that are still to be reviewed, each with its number in the job.
@@ -134,6 +147,15 @@ pub(super) fn run(args: ReviewArgs) -> Result<Outcome> {
     let openings = args.names.openings()?;
     let mut delivery = args.open_delivery()?;
 
+    if let Some(player) = &args.player {
+        let mut filter = Filter::default().player(player);
+        if let Some(years) = args.years.clone() {
+            filter = filter.years(years);
+        }
+        let games = season::Games { archive: args.job.archive(&mut delivery), filter, openings };
+        return season::run(&games, reviewer, &batch, args.job.style(), delivery);
+    }
+
     let mut seen = UniqueGames::default();
     let mut repeats = 0u64;
     let counts = |(_, source): &(u64, Result<Source>)| {
@@ -143,8 +165,8 @@ pub(super) fn run(args: ReviewArgs) -> Result<Outcome> {
     };
     let games = args.games(&mut delivery)?.filter(counts).map(|(index, source)| {
         // A bad record goes through as an empty game, so that it is reported in its turn.
-        let game = source.as_ref().map(|source| source.record.game.clone()).unwrap_or_default();
-        ((index, source), game)
+        let record = source.as_ref().map(|source| source.record.clone()).unwrap_or_default();
+        ((index, source), record)
     });
     let bar = delivery.bar.clone();
     let show_progress = |judged: &Judgement| {
@@ -161,7 +183,7 @@ pub(super) fn run(args: ReviewArgs) -> Result<Outcome> {
         format_losses: BTreeSet::new(),
         has_games: false,
     };
-    reviewer.review_all(
+    reviewer.review_records(
         &batch,
         games,
         &Stop::new(),

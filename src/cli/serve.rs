@@ -8,7 +8,6 @@ use outflank_core::error::{At, Result, bail};
 use outflank_records::files::{self, stream};
 
 use super::options::{PlayerArgs, ServiceArgs};
-use crate::Player;
 use crate::protocol::{self, Dialect, Output};
 
 #[derive(clap::Args)]
@@ -45,8 +44,7 @@ fn open_log(path: &Path) -> Result<File> {
 pub(super) fn run(args: ServeArgs, dialect: Option<Dialect>) -> Result<()> {
     let mut settings = args.player.settings();
     settings.ponder = args.ponder;
-    let service = args.service.service(settings.clone())?;
-    let player = Player::new(settings)?;
+    let (player, service) = args.service.start(settings)?;
     let log = args.log.as_deref().map(open_log).transpose()?;
     if io::stdin().is_terminal() && io::stderr().is_terminal() {
         super::note(match dialect {

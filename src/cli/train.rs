@@ -1,5 +1,7 @@
 //! `outflank train`: the steps that make the weights.
 
+mod human;
+
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
@@ -7,6 +9,7 @@ use clap::{Args, Subcommand, value_parser};
 use indicatif::ProgressBar;
 use outflank_core::error::Result;
 
+use self::human::HumanArgs;
 use super::options::{EngineArgs, ReadArgs};
 use super::{print, progress};
 use crate::train::{Dimensions, Generation, Plan, Play, Progress, Schedule, Start, Trainer};
@@ -259,6 +262,11 @@ enum Step {
         #[arg(long, default_value_t = 20, value_name = "N", value_parser = value_parser!(u32).range(8..=30))]
         empties: u32,
     },
+    /// Fit the model of human play to an archive, and test it on some years that are left out
+    #[command(
+        after_help = "Example:\n  outflank train human wthor/WTH_*.wtb --test-years 2023-2025 --out human.bin"
+    )]
+    Human(HumanArgs),
     /// Print positions from fresh games, one OBF line each, to test or tune on
     #[command(
         after_help = "Example:\n  outflank train positions --empties 20 --count 100 > 20.obf"
@@ -331,6 +339,10 @@ pub(super) fn run(args: TrainArgs) -> Result<()> {
         }
         Step::Ordering { files, paths, empties } => {
             trainer.ordering(&files.data, paths, empties, &files.out)
+        }
+        Step::Human(args) => {
+            let report = args.run(&trainer)?;
+            bar.suspend(|| print(&report))
         }
         Step::Positions { empties, count } => {
             trainer.positions(empties, count, |position| print(&format!("{position};\n")))

@@ -1,4 +1,4 @@
-//! Keeps the board's saved games in the data folder, a file for each.
+//! Keeps the board's saved games, its reviews and the coach's progress in the data folder.
 
 use std::any::Any;
 use std::fs::{self, File};
@@ -9,15 +9,18 @@ use outflank_core::error::{At, Result};
 use outflank_records::files::{self, Destination};
 use outflank_service::{Folder, Listed, Storage};
 
-use crate::data_folder::data_folder;
+use crate::data_folder::{data_folder, reviews_path};
+use crate::review::ReviewFolder;
 
 pub(super) struct BoardFolder;
 
 fn folder_path(folder: Folder) -> Result<PathBuf> {
-    let board = data_folder()?.join("board");
+    let data = data_folder()?;
     Ok(match folder {
-        Folder::Saved => board,
-        Folder::Discarded => board.join("discarded"),
+        Folder::Saved => data.join("board"),
+        Folder::Discarded => data.join("board").join("discarded"),
+        Folder::Reviews => reviews_path()?,
+        Folder::Coach => data.join("coach"),
     })
 }
 
@@ -27,9 +30,13 @@ fn create_folder(folder: Folder) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// The prefix keeps a name such as `con` from being taken for a device on Windows.
 fn path(folder: Folder, name: &str) -> Result<PathBuf> {
-    Ok(folder_path(folder)?.join(format!("game-{name}.json")))
+    Ok(match folder {
+        // The prefix keeps a name such as `con` from being taken for a device on Windows.
+        Folder::Saved | Folder::Discarded => folder_path(folder)?.join(format!("game-{name}.json")),
+        Folder::Reviews => ReviewFolder::new(reviews_path()?).path(name),
+        Folder::Coach => folder_path(folder)?.join(format!("{name}.json")),
+    })
 }
 
 impl Storage for BoardFolder {
@@ -70,6 +77,7 @@ impl Storage for BoardFolder {
     }
 
     fn write(&self, folder: Folder, name: &str, bytes: &[u8]) -> Result<()> {
+        create_folder(folder)?;
         Destination::new(path(folder, name)?).force(true).save(bytes)
     }
 

@@ -111,7 +111,9 @@ impl App {
     pub(super) fn tick(&mut self) {
         self.session.check_flag();
         let task = match self.session.is_over() {
-            true if self.review.is_none() => Some(Task::Review(self.session.game().clone())),
+            true if self.review.is_none() => {
+                Some(Task::Review(self.session.game().clone(), self.session.given_plies()))
+            }
             false if self.session.computer_to_move() && !self.paused => {
                 Some(Task::Move(self.session.position()))
             }

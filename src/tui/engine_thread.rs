@@ -13,7 +13,8 @@ use crate::{Batch, Clock, Game, Limits, Move, Player, Position, Report, Stop};
 pub(super) enum Task {
     Move(Position),
     Hints(Position),
-    Review(Game),
+    /// The review of a game, without so many of its first moves.
+    Review(Game, usize),
 }
 
 pub(super) enum Answer {
@@ -93,17 +94,21 @@ impl Job {
                 let observe = |report: &Report| self.send(Answer::Hints(report.clone()));
                 player.hints(position, &hint_limits(), &self.stop, observe);
             }
-            Task::Review(game) => self.send(Answer::Reviewed(self.review(player, game))),
+            Task::Review(game, skip) => {
+                self.send(Answer::Reviewed(self.review(player, game, *skip)));
+            }
         }
     }
 
     /// Reviews a game as `outflank review` does by default, whatever the opponent's settings.
-    fn review(&self, player: &Player, game: &Game) -> Result<Review> {
+    fn review(&self, player: &Player, game: &Game, skip: usize) -> Result<Review> {
         let book = Book::built_in()?;
         let batch = Batch::new(&player.settings().options)?;
         let observe = |judged: &Judgement| self.send(Answer::Judgement(judged.clone()));
-        let review =
-            Reviewer::default().book(&book).review_in(&batch, game, &self.stop, observe)?;
+        let review = Reviewer::default()
+            .skip(skip)
+            .book(&book)
+            .review_in(&batch, game, &self.stop, observe)?;
         Ok(review.unwrap_or_default())
     }
 }

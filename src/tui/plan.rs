@@ -1,12 +1,17 @@
 //! Who plays, at what level and with what clocks. This is saved with each game, so that `--resume`
 //! needs no options.
 
+use outflank_study::play::Strength;
+
+use crate::human::STRENGTHS;
 use crate::record::Record;
 use crate::{Color, LEVELS, TimeControl};
 
 const MAGIC: &str = "outflank-play 1";
 /// Level 0 is saved as this word, because a saved 0 means that no level was set.
 const RANDOM_LEVEL: &str = "random";
+/// The human style is saved in the place of the level, as this word and its number.
+const HUMAN: &str = "human ";
 /// The plan is saved as the game's event, or in this tag if the game has an event already.
 const TAG: &str = "OF";
 const VARIATION: &str = "; variation";
@@ -15,11 +20,23 @@ pub(super) fn is_variation(record: &Record) -> bool {
     Plan::of_record(record).is_some_and(|plan| plan.is_variation)
 }
 
+fn parse_strength(text: &str) -> Option<Strength> {
+    if text == RANDOM_LEVEL {
+        return Some(Strength::Level(0));
+    }
+    match text.strip_prefix(HUMAN) {
+        Some(discs) => discs.parse().ok().filter(|it| STRENGTHS.contains(it)).map(Strength::Human),
+        None => {
+            text.parse().ok().filter(|it| (1..=*LEVELS.end()).contains(it)).map(Strength::Level)
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Plan {
     /// Whether Black, and whether White, is a person in the current game.
     pub(crate) humans: [bool; 2],
-    pub(crate) level: Option<u8>,
+    pub(crate) strength: Option<Strength>,
     pub(crate) time: Option<TimeControl>,
     /// How many games are played. More than one makes a match.
     pub(crate) games: usize,
@@ -37,7 +54,7 @@ impl Plan {
         let opening_plies = record.map_or(0, |record| record.game.moves().len());
         Self {
             humans: Color::BOTH.map(|color| color == side),
-            level: None,
+            strength: None,
             time: None,
             games: 1,
             random_opening: false,
@@ -49,9 +66,11 @@ impl Plan {
     fn describe(&self) -> String {
         let players: String =
             self.humans.map(|human| if human { 'h' } else { 'c' }).iter().collect();
-        let level = match self.level {
-            Some(0) => RANDOM_LEVEL.into(),
-            level => level.unwrap_or(0).to_string(),
+        let level = match self.strength {
+            Some(Strength::Level(0)) => RANDOM_LEVEL.into(),
+            Some(Strength::Level(level)) => level.to_string(),
+            Some(Strength::Human(discs)) => format!("{HUMAN}{discs}"),
+            None => "0".into(),
         };
         let time = self.time.map_or("none".into(), |time| time.to_string());
         format!(
@@ -71,6 +90,9 @@ impl Plan {
         } else if record.tag(TAG).is_none() {
             record.tags.push((TAG.into(), self.describe()));
         }
+        if self.random_opening {
+            record.set_given_plies(self.opening_plies);
+        }
     }
 
     /// The plan of a game that `outflank play` saved.
@@ -87,10 +109,7 @@ impl Plan {
         };
         Some(Self {
             humans: <[u8; 2]>::try_from(players.as_bytes()).ok()?.map(|player| player == b'h'),
-            level: match level {
-                RANDOM_LEVEL => Some(0),
-                level => level.parse().ok().filter(|level| (1..=*LEVELS.end()).contains(level)),
-            },
+            strength: parse_strength(level),
             time: time.parse().ok(),
             games: games.parse().ok().filter(|&games| games > 0)?,
             random_opening: random_opening.parse().ok()?,

@@ -4,11 +4,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn ask(client: &mut Client, request: Value) -> Value {
-    client.send(&request.to_string());
-    serde_json::from_str(&client.line()).unwrap()
-}
-
 #[test]
 fn the_contract_names_every_action_and_field() {
     let (_, contract) = include_str!("../../protocol.md").split_once("## JSON").unwrap();

@@ -5,6 +5,7 @@ mod annotations;
 mod archives;
 mod book;
 mod clients;
+mod coach;
 mod command_line;
 mod explorer;
 mod json;

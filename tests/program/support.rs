@@ -176,6 +176,12 @@ impl Drop for Client {
     }
 }
 
+/// Sends a request of the JSON dialect, and returns the next message.
+pub fn ask(client: &mut Client, request: Value) -> Value {
+    client.send(&request.to_string());
+    serde_json::from_str(&client.line()).unwrap()
+}
+
 #[track_caller]
 pub fn wait_for(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();

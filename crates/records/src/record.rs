@@ -11,6 +11,11 @@ use crate::tree::Tree;
 use crate::verdict::{Ending, Verdict};
 
 pub(crate) const MOST_TAGS: usize = 1000;
+/// This tag holds the number of plies that were given to the players. Its name is in capitals, as
+/// GGF and SGF keep no other tags.
+const GIVEN_TAG: &str = "XOT";
+/// The openings of Matthias Berg's XOT lists have this many moves.
+const XOT_PLIES: usize = 8;
 
 /// A game or a position, with what its source says about it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -91,6 +96,28 @@ impl Record {
     /// The year of the `date`, if it names one.
     pub fn year(&self) -> Option<u16> {
         date::iso(&self.date).map(|date| date.year)
+    }
+
+    /// As much of the `date` as is beyond doubt: `YYYY`, `YYYY-MM` or `YYYY-MM-DD`.
+    pub fn iso_date(&self) -> Option<String> {
+        date::iso(&self.date).map(|date| date.text)
+    }
+
+    /// How many of the first moves were drawn for the players, as in XOT, and not chosen by them.
+    /// That is the number in the tag `XOT`, or else 8 if the variant or the event is called XOT.
+    pub fn given_plies(&self) -> usize {
+        let names_xot = |text: &str| {
+            text.split(|c: char| !c.is_ascii_alphabetic()).any(|it| it.eq_ignore_ascii_case("xot"))
+        };
+        let is_xot = self.tag("Variant").is_some_and(names_xot) || names_xot(&self.event);
+        let stated = self.tag(GIVEN_TAG).and_then(|plies| plies.trim().parse().ok());
+        stated.unwrap_or(if is_xot { XOT_PLIES } else { 0 }).min(self.game.moves().len())
+    }
+
+    /// Notes that so many of the first moves were drawn for the players.
+    pub fn set_given_plies(&mut self, plies: usize) {
+        self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case(GIVEN_TAG));
+        self.tags.push((GIVEN_TAG.into(), plies.to_string()));
     }
 
     /// The value of one of the `tags`, whose name may be in any case.

@@ -33,16 +33,20 @@ pub struct Listed {
     pub modified: Duration,
 }
 
-/// The two places in which a game can be kept.
+/// The places in which files are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Folder {
     /// The user's games.
     Saved,
     /// The games that the user has discarded, which can still be restored.
     Discarded,
+    /// The reviews that are kept for the coach. Any of them can be made again.
+    Reviews,
+    /// The coach's progress.
+    Coach,
 }
 
-/// Keeps the bytes of each game under a name of small letters, digits and hyphens.
+/// Keeps the bytes of each game, review or progress under a name of small letters, digits and hyphens.
 pub trait Storage: Send + Sync {
     /// Where a folder's games are, in words for the user.
     fn location(&self, folder: Folder) -> Result<String>;

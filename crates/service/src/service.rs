@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use outflank_core::error::Result;
 use outflank_core::sync::locked;
-use outflank_core::{Options, Weights};
+use outflank_core::{Batch, Options, Weights};
 use outflank_study::book::Book;
+use outflank_study::human::HumanModel;
 use outflank_study::opening::Openings;
 use outflank_study::{Effort, Settings};
 use serde_json::{Value, json};
@@ -37,6 +38,11 @@ pub struct Service {
     book: Option<Arc<[u8]>>,
     /// What to call loaded weights that are not the usual ones.
     weights_name: Option<String>,
+    /// The checksum of the weights, or their name if the host has given one.
+    weights_identity: OnceLock<String>,
+    human_model: OnceLock<Arc<HumanModel>>,
+    /// The player of the archive whose openings `move` imitates, unless a request names limits.
+    pub(crate) opens_like: Option<String>,
     side_by_side: OnceLock<SideBySide>,
     /// The games that the user asked to have opened.
     pub(crate) input: Games,
@@ -57,6 +63,9 @@ impl Service {
             opened_archive: Mutex::default(),
             book: None,
             weights_name: None,
+            weights_identity: OnceLock::new(),
+            human_model: OnceLock::new(),
+            opens_like: None,
             side_by_side: OnceLock::new(),
             input: Games::default(),
             started,
@@ -81,6 +90,40 @@ impl Service {
     #[must_use]
     pub fn with_weights_name(self, name: &str) -> Self {
         Self { weights_name: Some(name.into()), ..self }
+    }
+
+    /// The same service, with a model of human play, for a host that has none built in.
+    #[must_use]
+    pub fn with_human_model(self, model: Arc<HumanModel>) -> Self {
+        Self { human_model: model.into(), ..self }
+    }
+
+    /// The same service, whose moves open like those of one player of its archive.
+    #[must_use]
+    pub fn opening_like(self, player: Option<String>) -> Self {
+        Self { opens_like: player, ..self }
+    }
+
+    pub(crate) fn human_model(&self) -> Result<&Arc<HumanModel>> {
+        if let Some(known) = self.human_model.get() {
+            return Ok(known);
+        }
+        let model = self.settings.open_human_model()?.into();
+        Ok(self.human_model.get_or_init(|| model))
+    }
+
+    /// Text that tells its weights from others, for the keys of kept reviews.
+    pub(crate) fn weights_name(&self) -> Result<&str> {
+        if let Some(known) = self.weights_identity.get() {
+            return Ok(known);
+        }
+        // In a browser, the worker that keeps the reviews has no weights.
+        let name = if cfg!(target_family = "wasm") {
+            self.weights_name.clone().unwrap_or_default()
+        } else {
+            Batch::new(&self.side_by_side()?.options)?.weights_name()
+        };
+        Ok(self.weights_identity.get_or_init(|| name))
     }
 
     /// The same service, with any archive that a client has sent to an `earlier` one.

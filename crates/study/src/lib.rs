@@ -1,15 +1,19 @@
-//! What Outflank does for players of Othello (Reversi): an opponent with levels, opening books,
-//! reviews, archives, ratings and practice.
+//! What Outflank does for players of Othello (Reversi): an opponent with levels or a human
+//! style, opening books, reviews, archives, ratings, practice and a coach.
 //!
 //! The `outflank` crate has all of it under the same names.
 
 // Blank lines divide the modules into layers. Each layer uses only those listed before it.
 pub mod book;
+mod effort;
 pub mod opening;
+
+pub mod archive;
+
+pub mod human;
 
 mod player;
 
-pub mod archive;
 pub mod rating;
 
 #[doc(hidden)]
@@ -17,4 +21,7 @@ pub mod play;
 pub mod practice;
 pub mod review;
 
-pub use player::{Effort, LEVELS, Player, Setting, Settings, TimeControl};
+pub mod coach;
+
+pub use effort::{Effort, LEVELS};
+pub use player::{Player, Setting, Settings, TimeControl};

@@ -123,7 +123,9 @@ fn optimism_terms(empties: u32, depth: u32) -> [f64; OPTIMISM_TERMS] {
 }
 
 /// Weighted least squares, by Gauss-Jordan elimination with a little ridge.
-fn regress<const N: usize>(points: impl Iterator<Item = ([f64; N], f64, f64)>) -> [f64; N] {
+pub(crate) fn regress<const N: usize>(
+    points: impl Iterator<Item = ([f64; N], f64, f64)>,
+) -> [f64; N] {
     let mut system = [([0.0; N], 0.0); N];
     for (terms, value, weight) in points {
         for ((sums, total), own) in system.iter_mut().zip(terms) {

@@ -30,6 +30,7 @@ pub mod fuzzing;
 mod games;
 mod generations;
 mod head;
+mod human;
 mod journal;
 mod label;
 mod model;
@@ -45,6 +46,7 @@ mod version1;
 
 pub use fit::Schedule;
 pub use folder::Generation;
+pub use human::HumanPlan;
 pub use outflank_core::eval::network::Dimensions;
 pub use plan::Plan;
 pub use selfplay::Play;

@@ -105,6 +105,11 @@ impl Session {
         &self.live.game
     }
 
+    /// How many of the first moves were drawn for the players.
+    pub(super) fn given_plies(&self) -> usize {
+        if self.plan.random_opening { self.plan.opening_plies } else { self.record.given_plies() }
+    }
+
     pub(super) fn position(&self) -> Position {
         self.live.position()
     }

@@ -23,7 +23,7 @@ impl Session {
             None => &recorded,
         };
         let is_as_played = keeps_real && !self.played_on && replaced.is_none();
-        let default_name = self.live.default_name(color, self.plan.level, self.earlier_games());
+        let default_name = self.live.default_name(color, self.plan.strength, self.earlier_games());
         match real {
             "" => default_name,
             _ if self.live.is_human(color) || is_as_played => real.into(),

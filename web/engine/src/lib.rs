@@ -15,6 +15,7 @@ use outflank_core::error::{At, Error, Result};
 use outflank_core::{Options, Scoring};
 use outflank_service::{Job, Runner, Service, Session, Worker};
 use outflank_study::Settings;
+use outflank_study::human::HumanModel;
 use outflank_study::opening::Openings;
 use page_host::PageHost;
 use serde::Deserialize;
@@ -78,6 +79,7 @@ pub struct Engine {
     network: Option<Network>,
     network_name: Option<String>,
     book: Option<Arc<[u8]>>,
+    human_model: Option<Arc<HumanModel>>,
     service: Arc<Service>,
     worker: Rc<RefCell<Worker>>,
 }
@@ -90,7 +92,15 @@ impl Engine {
         let service = Service::new(page_host::host(), settings(&json, None)?, Openings::built_in());
         let service = Arc::new(service);
         let worker = Rc::new(RefCell::new(Worker::new(Arc::clone(&service))));
-        Ok(Self { settings: json, network: None, network_name: None, book: None, service, worker })
+        Ok(Self {
+            settings: json,
+            network: None,
+            network_name: None,
+            book: None,
+            human_model: None,
+            service,
+            worker,
+        })
     }
 
     /// Searches with this network from now on.
@@ -111,6 +121,13 @@ impl Engine {
     #[wasm_bindgen(js_name = useBook)]
     pub fn use_book(&mut self, book: &[u8]) -> Result<(), JsError> {
         self.book = Some(book.into());
+        self.rebuild()
+    }
+
+    /// Takes the model of human play, which the human style and the coach need.
+    #[wasm_bindgen(js_name = useHumanModel)]
+    pub fn use_human_model(&mut self, model: &[u8]) -> Result<(), JsError> {
+        self.human_model = Some(HumanModel::from_bytes(model)?.into());
         self.rebuild()
     }
 
@@ -143,6 +160,9 @@ impl Engine {
         }
         if let Some(book) = &self.book {
             service = service.with_book(Arc::clone(book));
+        }
+        if let Some(model) = &self.human_model {
+            service = service.with_human_model(Arc::clone(model));
         }
         self.service = Arc::new(service);
         self.worker.replace(Worker::new(Arc::clone(&self.service)));

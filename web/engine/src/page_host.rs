@@ -83,6 +83,8 @@ fn folder_name(folder: Folder) -> &'static str {
     match folder {
         Folder::Saved => "saved",
         Folder::Discarded => "discarded",
+        Folder::Reviews => "reviews",
+        Folder::Coach => "coach",
     }
 }
 
@@ -95,8 +97,8 @@ impl Storage for PageStorage {
         Ok("this browser".into())
     }
 
-    fn place(&self, _: Folder, name: &str) -> String {
-        format!("game-{name}.json")
+    fn place(&self, folder: Folder, name: &str) -> String {
+        if folder == Folder::Coach { format!("{name}.json") } else { format!("game-{name}.json") }
     }
 
     /// JavaScript runs each request within one transaction, which already keeps others waiting.

@@ -51,6 +51,12 @@ impl Batch {
         self.0.threads
     }
 
+    /// Text that tells its weights from others.
+    #[doc(hidden)]
+    pub fn weights_name(&self) -> String {
+        format!("{:08x}", self.0.weights.checksum())
+    }
+
     /// Gives each job one thread, and a 32nd of the hash table that the options ask for. More than
     /// 32 threads share that size evenly.
     pub fn run<J: Send, T: Send>(

@@ -15,7 +15,7 @@ pub use game::Game;
 pub(crate) use perft::perft;
 pub use position::{Color, IllegalMove, Position};
 pub use score::{Discs, Score, Scoring};
-pub(crate) use square::around;
+pub use square::around;
 pub use square::{Move, Square, Squares};
 pub use symmetry::Symmetry;
 

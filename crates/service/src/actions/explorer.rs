@@ -20,7 +20,7 @@ use crate::worker::Worker;
 const MOST_LISTED: usize = 1000;
 const MOST_PLAYERS: usize = 20;
 
-fn archive(service: &Service) -> Result<Arc<LoadedArchive>> {
+pub(super) fn archive(service: &Service) -> Result<Arc<LoadedArchive>> {
     let Some(archive) = service.current_archive() else {
         bail!("there is no archive: name one with --archive");
     };

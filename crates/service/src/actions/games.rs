@@ -30,6 +30,8 @@ pub(super) fn about(worker: &mut Worker, _: &Request) -> Result<Value> {
         "archive": worker.service.has_archive(),
         "input": input.len(),
         "started": started,
+        "human": settings.human,
+        "opens_like": worker.service.opens_like,
     }))
 }
 

@@ -2,12 +2,15 @@
 
 mod analysis;
 mod backup;
+mod coach;
 mod edit;
 mod explorer;
 mod games;
+mod repertoire;
 mod reviews;
 mod saved;
 mod searches;
+mod season;
 mod uploads;
 
 use std::sync::Arc;
@@ -38,7 +41,7 @@ pub enum Queue {
     Archive,
     /// Reading, writing and saving games.
     Files,
-    /// Edits of saved games, which must not wait for a large file to be read.
+    /// Edits of saved games and of the coach's progress, which must not wait for a large file to be read.
     Edits,
 }
 
@@ -83,13 +86,15 @@ const fn action(
 static ACTIONS: &[Action] = &[
     action("analyze", Queue::Search, analysis::analyze, "position moves among lines solve wld book progress LIMITS"),
     action("evaluate", Queue::Search, analysis::evaluate, "position"),
-    action("move", Queue::Search, searches::choose, "position clock increment seed LIMITS"),
+    action("move", Queue::Search, searches::choose, "position clock increment seed human opens_like LIMITS"),
     action("endgame", Queue::Search, searches::endgame, "empties seed"),
-    action("review", Queue::Review, reviews::review, "game exact book page annotated progress LIMITS"),
+    action("review", Queue::Review, reviews::review, "game exact book page annotated keep progress LIMITS"),
+    action("unsound", Queue::Review, repertoire::unsound, "color game LIMITS"),
     action("book", Queue::Quick, searches::book, "position"),
     action("explore", Queue::Archive, explorer::explore, "position player color years list skip LIMITS"),
     action("players", Queue::Archive, explorer::players, "name"),
     action("archived", Queue::Archive, explorer::archived, "index position"),
+    Action { name: "games_of", fields: "player color years", work: Some((Queue::Archive, Handler::Games(season::games_of))) },
     action("open_archive", Queue::Archive, explorer::open_archive, "files"),
     action("about", Queue::Quick, games::about, ""),
     action("position", Queue::Quick, games::position, "position scoring"),
@@ -106,7 +111,17 @@ static ACTIONS: &[Action] = &[
     action("restore", Queue::Files, saved::restore, "name"),
     action("backup", Queue::Files, backup::backup, ""),
     action("recover", Queue::Files, backup::recover, "base64"),
+    action("season", Queue::Files, season::season, "games player color years"),
     action("edit", Queue::Edits, edit::edit, "name game state source edits line"),
+    action("due", Queue::Edits, coach::due, "at"),
+    action("exercise", Queue::Edits, coach::exercise, "ahead seed at"),
+    action("answer", Queue::Edits, coach::answer, "position move puzzle retry ahead seed at"),
+    action("add_puzzles", Queue::Edits, coach::add_puzzles, "puzzles at"),
+    action("export_progress", Queue::Edits, coach::export_progress, ""),
+    action("import_progress", Queue::Edits, coach::import_progress, "text at"),
+    action("repertoire", Queue::Edits, repertoire::repertoire, "color position"),
+    action("add_lines", Queue::Edits, repertoire::add_lines, "color games"),
+    action("remove_line", Queue::Edits, repertoire::remove_line, "color position"),
     Action { name: "stop", fields: "target", work: None },
 ];
 

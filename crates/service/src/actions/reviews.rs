@@ -3,10 +3,13 @@
 use outflank_core::Batch;
 use outflank_core::error::Result;
 use outflank_study::book::Book;
-use outflank_study::review::{Collected, Finding, Judgement, Review, Reviewer};
+use outflank_study::review::{
+    Collected, Finding, Judgement, LONGEST_KEPT_REVIEW, Review, ReviewKey, Reviewer,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::host::{Folder, Storage};
 use crate::records;
 use crate::request::Request;
 use crate::rows::review::{self, Sheet};
@@ -37,6 +40,10 @@ fn mark_book_choices(fields: &mut Value, review: &Review, book: &Book) -> Result
     Ok(())
 }
 
+pub(super) fn kept(storage: &dyn Storage, key: &ReviewKey) -> Option<Review> {
+    key.decode(&storage.read(Folder::Reviews, &key.name, LONGEST_KEPT_REVIEW).ok()?)
+}
+
 pub(super) fn review(worker: &mut Worker, request: &Request) -> Result<Value> {
     let part = worker.review_part.take();
     let source = Source::alone(request.game()?);
@@ -47,7 +54,7 @@ pub(super) fn review(worker: &mut Worker, request: &Request) -> Result<Value> {
     let wants_record = request.flag("annotated")?;
     let streams = request.flag("progress")?;
     let book = if wants_book { worker.review_book()? } else { None };
-    let mut reviewer = Reviewer::default().effort(effort);
+    let mut reviewer = Reviewer::default().effort(effort).for_record(&source.record);
     if let Some(exact) = exact {
         reviewer = reviewer.exact(exact);
     }
@@ -60,7 +67,16 @@ pub(super) fn review(worker: &mut Worker, request: &Request) -> Result<Value> {
             request.progress(review::move_object(judged));
         }
     };
+    let service = worker.service.clone();
+    let storage = &*service.host.storage;
+    let mut key = None;
+    if request.flag("keep")? {
+        key = Some(reviewer.key(game, service.weights_name()?));
+    }
+    let known = key.as_ref().and_then(|key| kept(storage, key));
+    let new_key = key.filter(|_| known.is_none());
     let review = match part {
+        _ if known.is_some() => known,
         None => {
             let batch = Batch::new(&worker.service.settings.options)?;
             reviewer.review_in(&batch, game, &request.stop, observe)?
@@ -79,6 +95,12 @@ pub(super) fn review(worker: &mut Worker, request: &Request) -> Result<Value> {
     let mut fields = sheet.object();
     if let Some(book) = &book {
         mark_book_choices(&mut fields, &review, book)?;
+    }
+    // A review that cannot be kept is still of use.
+    if let Some(key) = new_key
+        && let Err(cause) = storage.write(Folder::Reviews, &key.name, &key.encode(&review))
+    {
+        fields["fault"] = cause.to_string().into();
     }
     if wants_page {
         fields["page"] = html::whole_page(fields.clone(), &source.record)?.into();

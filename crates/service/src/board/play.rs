@@ -5,8 +5,8 @@ use std::time::Duration;
 use outflank_core::error::{At, Result, bail, excerpt};
 use outflank_core::{Color, Game, Scoring};
 use outflank_records::{Record, Results, Verdict};
-use outflank_study::play::{Clocks, LiveGame, MatchScore, starts_pair};
-use outflank_study::{LEVELS, TimeControl, rating};
+use outflank_study::play::{Clocks, LiveGame, MatchScore, Strength, starts_pair};
+use outflank_study::{LEVELS, TimeControl, human, rating};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -37,8 +37,12 @@ impl Side {
 pub(crate) struct Setup {
     /// The colour of the person in this game, or that of the first of two people.
     pub(super) color: Side,
-    /// The computer's level. Without one, two people play.
+    /// The computer's level. With neither this nor `human`, two people play.
     pub(super) level: Option<u8>,
+    /// Makes the computer play like a person who gives up so many discs a game.
+    pub(super) human: Option<u8>,
+    /// The player of the archive whose openings the computer imitates.
+    pub(super) opens_like: Option<String>,
     /// Each side's time, as `--time` takes it.
     pub(super) clock: Option<String>,
     pub(super) scoring: Option<String>,
@@ -46,6 +50,8 @@ pub(crate) struct Setup {
     pub(super) games: Option<usize>,
     /// Whether each pair of games starts from a random balanced opening.
     pub(super) random: bool,
+    /// Whether the client draws those openings from a list, and gives them as the game's moves.
+    pub(super) listed: bool,
     /// The first player's margins in the earlier games of the match.
     pub(super) margins: Vec<f64>,
     /// The name of the first game of the match. The later games are named after it.
@@ -53,6 +59,10 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
+    fn strength(&self) -> Option<Strength> {
+        Strength::of(self.level, self.human)
+    }
+
     fn scoring(&self) -> Result<Scoring> {
         let Some(name) = &self.scoring else { return Ok(Scoring::default()) };
         match [Scoring::Japanese, Scoring::European].into_iter().find(|it| it.name() == name) {
@@ -73,7 +83,9 @@ impl Play {
         if setup.level.is_some_and(|level| !LEVELS.contains(&level)) {
             bail!("`level`: expected a number from {} to {}", LEVELS.start(), LEVELS.end());
         }
-        let humans = Color::BOTH.map(|color| setup.level.is_none() || color == setup.color.color());
+        setup.human.map(human::check_strength).transpose().at("`human`")?;
+        let humans =
+            Color::BOTH.map(|color| setup.strength().is_none() || color == setup.color.color());
         let mut live = LiveGame::new(game, humans, setup.scoring()?);
         live.given_plies = live.game.moves().len();
         if let Some(clock) = &setup.clock {
@@ -88,15 +100,18 @@ impl Play {
     pub(super) fn start(setup: Setup, heading: &mut Record, now: Duration) -> Result<Self> {
         let earlier_games = setup.margins.len();
         let mut game = heading.game.clone();
-        if setup.random && starts_pair(earlier_games) {
+        if setup.random && !setup.listed && starts_pair(earlier_games) {
             // With the time as its seed, an edit that is sent again draws the same opening.
             let mut rng = fastrand::Rng::with_seed(now.as_millis() as u64);
             game = rng.choice(rating::openings()).unwrap_or_default();
         }
         let play = Self::new(setup, game)?;
+        if play.setup.random {
+            heading.set_given_plies(play.live.given_plies);
+        }
         for (color, name) in Color::BOTH.into_iter().zip([&mut heading.black, &mut heading.white]) {
             if name.is_empty() {
-                *name = play.live.default_name(color, play.setup.level, earlier_games);
+                *name = play.live.default_name(color, play.setup.strength(), earlier_games);
             }
         }
         if let Some(games) = play.setup.games.filter(|_| heading.event.is_empty()) {
@@ -177,6 +192,8 @@ impl Play {
         Ok(json!({
             "humans": { "black": live.humans[0], "white": live.humans[1] },
             "level": self.setup.level,
+            "human": self.setup.human,
+            "opens_like": self.setup.opens_like,
             "turn": live.turn().map(Side::of),
             "can_take_back": !live.is_over() && live.last_decision().is_some(),
             "clocks": clocks,

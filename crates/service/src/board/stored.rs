@@ -194,7 +194,7 @@ impl PlayV1 {
             games: Some(self.games).filter(|&games| games > 1),
             random: self.random,
             margins: self.margins,
-            first_game: None,
+            ..Setup::default()
         };
         let clocks = self.clocks.map(|clocks| StoredClocks {
             left: [clocks.black, clocks.white].map(|seconds| (1000.0 * seconds) as u64),

@@ -6,6 +6,7 @@ pub mod explorer;
 pub mod html;
 pub mod positions;
 pub mod review;
+pub mod season;
 mod source;
 pub mod summary;
 mod values;

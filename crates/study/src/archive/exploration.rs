@@ -13,7 +13,7 @@ use super::names::Person;
 use super::packed::Packed;
 use super::selection::Selection;
 use crate::book::{self, Book};
-use crate::player::Effort;
+use crate::effort::Effort;
 
 /// The depth at which moves are valued, unless another effort is asked for.
 pub const DEFAULT_DEPTH: u32 = 8;

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use outflank_core::error::{Result, bail};
 use outflank_core::rules::Color;
+use outflank_records::Record;
 
 use super::names::Person;
 use super::store::{Archive, Entry};
@@ -88,6 +89,14 @@ impl<'a> Selection<'a> {
     /// The player whom the filter names.
     pub fn player(&self) -> Option<&'a Person> {
         self.player.map(|number| &self.archive.roster.people[number as usize])
+    }
+
+    /// The games of the player whom the filter names, each with that player's colour. Where the
+    /// player has both colours, Black counts.
+    pub fn games_of_player(&self) -> impl Iterator<Item = (Record, Color)> {
+        self.entries().filter_map(|(index, entry)| {
+            Some((self.archive.records[index].unpack(), self.color_of_player(entry, Color::Black)?))
+        })
     }
 
     /// The games, each with its index in the archive.

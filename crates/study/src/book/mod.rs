@@ -50,6 +50,7 @@ pub use growth::{Added, Progress};
 pub use lesson::Lessons;
 pub use lines::search;
 pub(crate) use lines::{choices_or_none, search_beside};
+pub(crate) use node::stable_key;
 pub use node::{Choice, TOLERANCE};
 pub use options::EditOptions;
 pub use popularity::{Coverage, Popularity};

@@ -171,16 +171,20 @@ impl Node {
     }
 }
 
-/// The key by which the nodes are sorted. It starts with a hash, so a probe can guess where in the
-/// file a board lies. It is part of the file format, and can never change.
-pub(super) fn sort_key(board: Board) -> (u64, Board) {
+/// A hash of a board. It is part of the formats of our files, and can never change.
+pub(crate) fn stable_key(board: Board) -> u64 {
     let fold = |word: u64, factor: u64| {
         let product = u128::from(word) * u128::from(factor);
         product as u64 ^ (product >> 64) as u64
     };
-    let key = fold(board.mover, 0x9e37_79b9_7f4a_7c15)
-        .wrapping_add(fold(board.opponent, 0xc2b2_ae3d_27d4_eb4f));
-    (key, board)
+    fold(board.mover, 0x9e37_79b9_7f4a_7c15)
+        .wrapping_add(fold(board.opponent, 0xc2b2_ae3d_27d4_eb4f))
+}
+
+/// The key by which the nodes are sorted. It starts with a hash, so a probe can guess where in the
+/// file a board lies.
+pub(super) fn sort_key(board: Board) -> (u64, Board) {
+    (stable_key(board), board)
 }
 
 /// A move that the book knows.

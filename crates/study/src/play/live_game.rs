@@ -12,6 +12,22 @@ use super::clocks::Clocks;
 /// The margin by which a game is lost if it is not played to its end.
 const FORFEITED_DISCS: f64 = 64.0;
 
+/// How the computer plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strength {
+    /// At one of the levels.
+    Level(u8),
+    /// Like a person who gives up so many discs a game.
+    Human(u8),
+}
+
+impl Strength {
+    /// The human style counts in place of a level.
+    pub fn of(level: Option<u8>, human: Option<u8>) -> Option<Self> {
+        human.map(Self::Human).or(level.map(Self::Level))
+    }
+}
+
 /// Who lost a game that was not played to its end, and why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EarlyEnd {
@@ -107,15 +123,21 @@ impl LiveGame {
         self.humans[color as usize]
     }
 
-    /// The name for a side that was given none. `level` is the computer's level. Two people keep
-    /// the numbers that they had in a match's first game; `earlier_games` tells how often they have
+    /// The name for a side that was given none. `strength` is the computer's. Two people keep the
+    /// numbers that they had in a match's first game; `earlier_games` tells how often they have
     /// swapped colours.
-    pub fn default_name(&self, color: Color, level: Option<u8>, earlier_games: usize) -> String {
+    pub fn default_name(
+        &self,
+        color: Color,
+        strength: Option<Strength>,
+        earlier_games: usize,
+    ) -> String {
         let number = 1 + (color as usize + earlier_games) % 2;
-        match (self.is_human(color), self.is_human(!color), level) {
+        match (self.is_human(color), self.is_human(!color), strength) {
             (true, false, _) => "You".into(),
             (true, true, _) => format!("Player {number}"),
-            (false, true, Some(level)) => format!("Outflank level {level}"),
+            (false, true, Some(Strength::Level(level))) => format!("Outflank level {level}"),
+            (false, true, Some(Strength::Human(discs))) => format!("Outflank human {discs}"),
             (false, true, None) => "Outflank".into(),
             (false, false, _) => format!("Outflank {number}"),
         }

@@ -8,5 +8,5 @@ mod live_game;
 mod match_score;
 
 pub use clocks::Clocks;
-pub use live_game::{EarlyEnd, ForcedPass, LiveGame};
+pub use live_game::{EarlyEnd, ForcedPass, LiveGame, Strength};
 pub use match_score::{MatchScore, starts_pair};

@@ -2,29 +2,32 @@
 //!
 //! Every protocol and the terminal game drive one [`Player`].
 
-mod effort;
 mod settings;
 mod time_control;
 mod variety;
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
-pub use effort::{Effort, LEVELS};
 use outflank_core::engine::Engine;
 use outflank_core::error::{At, Result, bail};
-use outflank_core::rules::{Game, Position, Score};
+use outflank_core::rules::{Game, Move, Position, Score};
 use outflank_core::search::{Clock, Limits, Report, Stop};
-use outflank_core::statistics::noise;
+use outflank_core::statistics::{noise, weighted_choice};
 pub use settings::{Setting, Settings};
 pub use time_control::TimeControl;
 
 use crate::book::{self, Book, EditOptions, Editor};
+use crate::effort::Effort;
+use crate::human::{self, Habits, HumanModel};
 
 /// Pondering ends after this long, since the opponent has probably left.
 const LONGEST_PONDER: Duration = Duration::from_secs(60);
 /// Contempt applies to book values that are nearer to zero than this.
 const DRAWN: i32 = Score::DISC / 2;
+/// A move that is played by habit is searched to this depth, only to give it a score.
+const HABIT_DEPTH: u32 = 6;
 /// A game is learnt at least this deeply, even by a player that searches less.
 const LEAST_LEARNING_DEPTH: u32 = 10;
 
@@ -49,6 +52,9 @@ pub struct Player {
     engine: Engine,
     settings: Settings,
     book: Option<Book>,
+    /// The model of human play. It is there whenever the settings ask for a human opponent.
+    human_model: Option<Arc<HumanModel>>,
+    habits: Option<Habits>,
     rng: fastrand::Rng,
 }
 
@@ -63,16 +69,20 @@ fn generator(seed: Option<u64>) -> fastrand::Rng {
 }
 
 impl Player {
-    /// Fails for a level that does not exist, or if the engine cannot start or the book cannot
-    /// be opened.
+    /// Fails for a level or a strength that does not exist, or if the engine cannot start or a
+    /// file cannot be opened.
     pub fn new(settings: Settings) -> Result<Self> {
         settings.effort.check()?;
-        Ok(Self {
+        let mut player = Self {
             engine: Engine::new(&settings.options)?,
             book: settings.open_book()?,
+            human_model: None,
+            habits: None,
             rng: generator(settings.seed),
             settings,
-        })
+        };
+        player.set_human(player.settings.human)?;
+        Ok(player)
     }
 
     /// The settings as they are now.
@@ -90,6 +100,29 @@ impl Player {
         effort.check()?;
         self.settings.effort = effort;
         Ok(())
+    }
+
+    /// Plays like a person who gives up so many discs a game, or with `None` at its level again.
+    /// Fails for a number outside the [`STRENGTHS`](human::STRENGTHS).
+    pub fn set_human(&mut self, strength: Option<u8>) -> Result<()> {
+        if let Some(strength) = strength {
+            human::check_strength(strength)?;
+            if self.human_model.is_none() {
+                self.human_model = Some(self.settings.open_human_model()?.into());
+            }
+        }
+        self.settings.human = strength;
+        Ok(())
+    }
+
+    /// Sets the model of human play, in place of the one that the settings name.
+    pub fn set_human_model(&mut self, model: Arc<HumanModel>) {
+        self.human_model = Some(model);
+    }
+
+    /// Opens as one player of an archive does, for as long as that player has had the position.
+    pub fn set_habits(&mut self, habits: Option<Habits>) {
+        self.habits = habits;
     }
 
     /// Changes what a drawn book line is worth to Black.
@@ -113,6 +146,7 @@ impl Player {
             }
             "book" | "book-file" => self.book = settings.open_book()?,
             "seed" => self.rng = generator(settings.seed),
+            "human" => self.set_human(settings.human)?,
             _ => {}
         }
         self.settings = settings;
@@ -121,6 +155,13 @@ impl Player {
 
     /// Picks the move to play, which starts the first line of the report.
     pub fn choose(&mut self, position: &Position, clock: Option<Clock>, stop: &Stop) -> Report {
+        if let Some(played) = self.habits.as_ref().and_then(|it| it.draw(position, &mut self.rng)) {
+            let limits = Limits::default().depth(HABIT_DEPTH).among([played]);
+            return self.engine.search_with(position, &limits, stop, |_| {});
+        }
+        if let Some((strength, model)) = self.settings.human.zip(self.human_model.clone()) {
+            return self.choose_like_a_person(&model, strength, position, clock, stop);
+        }
         let handicap = self.settings.effort.handicap();
         let plies = Position::START.empties().saturating_sub(position.empties());
         if handicap.is_none_or(|level| plies < level.book_plies)
@@ -143,6 +184,40 @@ impl Player {
                 report.lines.iter().map(|line| line.score.discs() + spread * noise(&mut self.rng));
             let chosen =
                 perceived.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(at, _)| at);
+            report.lines.swap(0, chosen);
+        }
+        report
+    }
+
+    /// Each legal move with the chance that it is played in the human style, the likeliest first.
+    /// It is `None` unless that style is set.
+    pub fn chances(&mut self, position: &Position, stop: &Stop) -> Option<Vec<(Move, f64)>> {
+        let (strength, model) = self.settings.human.zip(self.human_model.as_ref())?;
+        self.engine.clear();
+        Some(model.chances(&mut self.engine, position, strength, stop))
+    }
+
+    fn choose_like_a_person(
+        &mut self,
+        model: &HumanModel,
+        strength: u8,
+        position: &Position,
+        clock: Option<Clock>,
+        stop: &Stop,
+    ) -> Report {
+        let mut limits = model.limits(position.empties());
+        if let Some(clock) = clock {
+            limits = limits.clock(clock);
+        }
+        if let Some(time) = self.settings.effort.move_time {
+            limits = limits.time(time);
+        }
+        // The table is cleared, so that a seeded game does not depend on earlier hints.
+        self.engine.clear();
+        let mut report = self.engine.search_with(position, &limits, stop, |_| {});
+        let chances = model.chances_of_lines(&mut self.engine, position, &report, strength);
+        let options = chances.iter().enumerate().map(|(at, chance)| (chance.ln(), at));
+        if let Some(chosen) = weighted_choice(options, &mut self.rng) {
             report.lines.swap(0, chosen);
         }
         report
@@ -192,7 +267,9 @@ impl Player {
 
     /// Fills the table on the opponent's time, if the settings say so, until `stop` is set.
     pub fn ponder(&mut self, position: &Position, stop: &Stop) {
-        if self.settings.ponder && self.settings.effort.handicap().is_none() && !stop.is_stopped() {
+        let is_at_full_strength =
+            self.settings.effort.handicap().is_none() && self.settings.human.is_none();
+        if self.settings.ponder && is_at_full_strength && !stop.is_stopped() {
             let mut limits = Limits::default().time(LONGEST_PONDER);
             if let Some(depth) = self.settings.effort.depth {
                 limits = limits.depth(depth.saturating_add(1));

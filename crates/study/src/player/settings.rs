@@ -11,8 +11,9 @@ use outflank_core::error::{At, Result, bail, error, excerpt};
 use outflank_core::rules::{Score, Scoring};
 use outflank_records::files;
 
-use super::effort::{Effort, LEVELS};
 use crate::book::{self, Book};
+use crate::effort::{Effort, LEVELS};
+use crate::human::{HumanModel, STRENGTHS};
 
 /// The longest time for a move, in seconds. A `Duration` can hold it with room to spare.
 const LONGEST_MOVE_TIME: f64 = 1e9;
@@ -28,6 +29,11 @@ pub struct Settings {
     pub options: Options,
     /// How hard the player thinks.
     pub effort: Effort,
+    /// Makes the player choose its moves like a person who gives up so many discs a game. The
+    /// level, the depth and the book then count only for hints.
+    pub human: Option<u8>,
+    /// A model of human play in place of the built-in one.
+    pub human_model: Option<PathBuf>,
     /// How a client is to count a finished game. Search scores are always Japanese.
     pub scoring: Scoring,
     /// Whether the player thinks on the opponent's time.
@@ -53,6 +59,8 @@ impl Default for Settings {
         Self {
             options: Options::default(),
             effort: Effort::default(),
+            human: None,
+            human_model: None,
             scoring: Scoring::default(),
             ponder: false,
             seed: None,
@@ -134,6 +142,11 @@ impl Settings {
         Ok(Some(book))
     }
 
+    /// The model of human play that these settings name.
+    pub fn open_human_model(&self) -> Result<HumanModel> {
+        self.human_model.as_ref().map_or_else(HumanModel::built_in, HumanModel::open)
+    }
+
     /// Every setting that [`Player::set`](super::Player::set) can change.
     pub fn list(&self) -> Vec<Setting> {
         let Self { options, effort, .. } = self;
@@ -159,6 +172,7 @@ impl Settings {
             text("book-file", show(self.book_file.as_ref().map(|path| path.display()))),
             text("book-margin", show(self.explicit_margin().map(Score::discs))),
             text("contempt", self.contempt.discs().to_string()),
+            text("human", show(self.human)),
         ]
     }
 
@@ -200,6 +214,7 @@ impl Settings {
                 self.book_margin = discs.map_or(Self::MARGIN_BY_LEVEL, Score::nearest);
             }
             "contempt" => self.contempt = Score::nearest(number(value, -64.0..=64.0)?),
+            "human" => self.human = optional(value, |text| number(text, STRENGTHS))?,
             _ => bail!("there is no such option"),
         }
         Ok(())

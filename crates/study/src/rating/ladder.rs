@@ -7,7 +7,8 @@ use outflank_core::search::Stop;
 use outflank_core::statistics::rng_for;
 
 use super::{Elo, Pairs, openings};
-use crate::player::{Effort, LEVELS, Player, Settings};
+use crate::effort::{Effort, LEVELS};
+use crate::player::{Player, Settings};
 
 /// Winning or losing every game has no finite Elo, so for interpolation it counts as this much.
 const UNBOUNDED_ELO: f64 = 800.0;

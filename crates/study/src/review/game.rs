@@ -4,6 +4,7 @@ use outflank_core::rules::{Color, Score};
 
 use super::decision::{self, Decision};
 use super::judgement::Judgement;
+use super::phase::Phase;
 
 /// What a review has found in one game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,6 +19,17 @@ impl Review {
     pub fn loss(&self, color: Color) -> Score {
         let own = self.moves.iter().filter(|judged| judged.position.side() == color);
         own.fold(Score::default(), |sum, judged| sum + judged.loss())
+    }
+
+    /// The discs that one side gave up in each [`Phase`]. A phase in which it did not move has
+    /// `None`.
+    pub fn losses_by_phase(&self, color: Color) -> [Option<f64>; 3] {
+        let mut losses = [None; 3];
+        for judged in self.moves.iter().filter(|judged| judged.position.side() == color) {
+            let phase = Phase::at(judged.position.empties());
+            *losses[phase as usize].get_or_insert(0.0) += judged.loss().discs();
+        }
+        losses
     }
 
     /// The mistake that decided the game. There is none if nobody's lead changed, or if the game

@@ -22,7 +22,9 @@ mod assessment;
 mod decision;
 mod game;
 mod judgement;
+mod kept;
 mod parts;
+mod phase;
 mod reviewer;
 mod running;
 mod steps;
@@ -30,7 +32,9 @@ mod summary;
 
 pub use game::Review;
 pub use judgement::Judgement;
+pub use kept::{LONGEST_KEPT_REVIEW, ReviewFolder, ReviewKey};
 #[doc(hidden)]
 pub use parts::{Collected, Finding};
+pub use phase::Phase;
 pub use reviewer::{DEFAULT_DEPTH, DEFAULT_EXACT, Reviewer};
 pub use summary::{OpeningCost, PlayerSummary, Summary};

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use outflank_core::search::Limits;
+use outflank_records::Record;
 
 use crate::book::Book;
-use crate::player::Effort;
+use crate::effort::Effort;
 
 /// The depth of a review, unless another effort is asked for.
 pub const DEFAULT_DEPTH: u32 = 14;
@@ -58,12 +59,17 @@ impl<'a> Reviewer<'a> {
         Self { skip: plies, ..self }
     }
 
+    /// Also leaves out the moves that the players of `record` [did not choose](Record::given_plies).
+    pub fn for_record(self, record: &Record) -> Self {
+        self.skip(self.skip.max(record.given_plies()))
+    }
+
     /// Takes values from a book where it has them. The `outflank` program passes the built-in one.
     pub fn book(self, book: &'a Book) -> Self {
         Self { book: Some(book), ..self }
     }
 
-    fn own_effort(&self) -> Effort {
+    pub(super) fn own_effort(&self) -> Effort {
         if self.effort == Effort::default() { Effort::at_depth(DEFAULT_DEPTH) } else { self.effort }
     }
 

@@ -5,6 +5,7 @@ use outflank_core::engine::Engine;
 use outflank_core::error::Result;
 use outflank_core::rules::Game;
 use outflank_core::search::Stop;
+use outflank_records::Record;
 
 use super::game::Review;
 use super::judgement::Judgement;
@@ -46,11 +47,25 @@ impl Reviewer<'_> {
         batch: &Batch,
         games: impl Iterator<Item = (T, Game)> + Send,
         stop: &Stop,
+        observe: impl FnMut(&Judgement) + Send,
+        deliver: impl FnMut(T, Review) -> Result<()> + Send,
+    ) -> Result<()> {
+        let records = games.map(|(label, game)| (label, game.into()));
+        self.review_records(batch, records, stop, observe, deliver)
+    }
+
+    /// Like [`Self::review_all`], but it leaves out the moves of an XOT start.
+    pub fn review_records<T: Send>(
+        &self,
+        batch: &Batch,
+        records: impl Iterator<Item = (T, Record)> + Send,
+        stop: &Stop,
         mut observe: impl FnMut(&Judgement) + Send,
         mut deliver: impl FnMut(T, Review) -> Result<()> + Send,
     ) -> Result<()> {
-        let jobs = games.flat_map(|(label, game)| {
-            steps(*self, &game, stop).map(Job::Step).chain([Job::End(label)])
+        let jobs = records.flat_map(|(label, record)| {
+            let steps = steps(self.for_record(&record), &record.game, stop);
+            steps.map(Job::Step).chain([Job::End(label)])
         });
         let run_job = |engine: &mut Engine, job: Job<Step, T>| match job {
             Job::Step(step) => Job::Step(step.run(engine)),

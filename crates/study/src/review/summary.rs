@@ -6,18 +6,10 @@ use outflank_core::rules::{Color, Score};
 use outflank_records::{Record, Results};
 
 use super::game::Review;
-use super::judgement::{Judgement, standing};
-use super::reviewer::DEFAULT_EXACT;
+use super::judgement::standing;
+use super::phase::Phase;
 use crate::archive::name_key;
 use crate::opening::Openings;
-
-/// The midgame starts at this many empties, after twenty moves.
-const MIDGAME_FROM: u32 = 40;
-
-// These are the indices of the phases of a game.
-const OPENING: usize = 0;
-const MIDGAME: usize = 1;
-const ENDGAME: usize = 2;
 
 /// What a player gave up in one phase, over all their games.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -77,17 +69,14 @@ impl PlayerSummary {
     }
 
     fn add_losses(&mut self, review: &Review, color: Color, opening: Option<&str>) {
-        let mut losses = [None::<f64>; 3];
-        for judged in review.moves.iter().filter(|judged| judged.position.side() == color) {
-            *losses[phase(judged)].get_or_insert_default() += judged.loss().discs();
-        }
+        let losses = review.losses_by_phase(color);
         for (sum, loss) in self.losses.iter_mut().zip(losses) {
             if let Some(discs) = loss {
                 sum.discs += discs;
                 sum.games += 1;
             }
         }
-        if let Some((name, loss)) = opening.zip(losses[OPENING]) {
+        if let Some((name, loss)) = opening.zip(losses[Phase::Opening as usize]) {
             let new = || OpeningCost { name: name.into(), ..OpeningCost::default() };
             let cost = self.openings.entry(name.into()).or_insert_with(new);
             cost.games += 1;
@@ -110,14 +99,6 @@ impl PlayerSummary {
 /// Sums up reviews by player. Names match as they do in an [archive](crate::archive).
 #[derive(Clone, Debug, Default)]
 pub struct Summary(BTreeMap<String, PlayerSummary>);
-
-fn phase(judged: &Judgement) -> usize {
-    match judged.position.empties() {
-        empties if empties <= DEFAULT_EXACT => ENDGAME,
-        empties if empties <= MIDGAME_FROM => MIDGAME,
-        _ => OPENING,
-    }
-}
 
 impl Summary {
     /// Adds a game with its review.

@@ -11,15 +11,15 @@ const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
 /// The ways in which a level plays below full strength.
 #[derive(Clone, Copy)]
-pub(super) struct Level {
+pub(crate) struct Level {
     /// How many moves the level looks ahead.
     depth: u32,
     /// The level solves the game from this many empty squares.
     exact: u32,
     /// The spread, in discs, of the error added to each move's score.
-    pub(super) noise: f64,
+    pub(crate) noise: f64,
     /// The level uses the book for this many moves of a game.
-    pub(super) book_plies: u32,
+    pub(crate) book_plies: u32,
 }
 
 /// The levels of play. Level 0 moves at random, 1 suits a beginner, and 10 is full strength.
@@ -89,7 +89,7 @@ impl Effort {
     }
 
     /// The handicap of a level below the top.
-    pub(super) fn handicap(&self) -> Option<Level> {
+    pub(crate) fn handicap(&self) -> Option<Level> {
         HANDICAPS.get(usize::from(self.level?.checked_sub(*LEVELS.start())?)).copied()
     }
 
