@@ -12,15 +12,17 @@ from ._book import Book, BookMove
 from ._engine import Engine
 from ._move_arrays import MoveArrays, read_arrays, read_batches
 from ._moves import PASS, action, move_name, transform_move
-from ._player import LEVELS, LevelResult, Player, Rating, openings, rate
+from ._player import HUMAN_STRENGTHS, LEVELS, LevelResult, Player, Rating, openings, rate
 from ._records import Record, read, write
 from ._results import BatchResult, Judgement, Line, PlayerSummary, Result, Results, Review
+from ._season import GameGroup, Losses, Puzzle, RecurringMistake, Season, SeasonGame, Spot
 from ._vector import Step, VectorEnv
 from .errors import FileError, MissingFileError
 
 __version__: str = _native.VERSION
 
 __all__ = [
+    "HUMAN_STRENGTHS",
     "LEVELS",
     "PASS",
     "Archive",
@@ -49,6 +51,13 @@ __all__ = [
     "Record",
     "Result",
     "Review",
+    "GameGroup",
+    "Losses",
+    "Puzzle",
+    "RecurringMistake",
+    "Season",
+    "SeasonGame",
+    "Spot",
     "Step",
     "VectorEnv",
     "action",

@@ -6,13 +6,14 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from . import _checks, _native
+from . import _checks, _native, _progress
 from ._board import Color, Game, Position, PositionLike, board_of
 from ._book import Book, native_book
-from ._engine import Engine
+from ._engine import Engine, Progress
 from ._process import PerProcess
 from ._records import Record, record_of
 from ._results import Results
+from ._season import Season, season_of
 
 Years = tuple[int, int]
 
@@ -141,6 +142,44 @@ class Archive:
             _archive=self,
             _indices=found["indices"],
         )
+
+    def season(
+        self,
+        player: str,
+        *,
+        years: Years | None = None,
+        depth: int | None = None,
+        keep: str | os.PathLike[str] | bool = True,
+        progress: Progress = False,
+    ) -> Season:
+        """Reviews one player's games, and says where the discs go and which mistakes recur.
+
+        The reviews are kept where `outflank review --player` keeps them, so no game is reviewed
+        twice. `keep` may also be another folder, or False.
+        """
+        if not isinstance(player, str):
+            raise _checks.refusal("player", "a name", player)
+        _progress.check(progress)
+        folder = _native.review_folder() if keep is True else keep
+        with _progress.StatusLine() as status:
+
+            def report(done: int, total: int) -> None:
+                if callable(progress):
+                    progress(done, total)
+                elif progress:
+                    status.show(f"{done:,} of {total:,} games")
+
+            found = self._native.get().season(
+                _filter(player, None, years),
+                {
+                    "limits": _checks.limits(depth, None, None),
+                    "kept": None if folder is False else _checks.path("keep", folder),
+                    "progress": report,
+                },
+                self._engine._native.get(),
+                native_book(self._book),
+            )
+        return season_of(found)
 
     def repertoire(
         self,

@@ -26,7 +26,7 @@ _NO_LIMITS = _checks.Limits()
 _DEFAULT_SECONDS = 1
 
 
-def _judgement(fields: _native._Judgement) -> Judgement:
+def judgement_of(fields: _native._Judgement) -> Judgement:
     return Judgement(
         ply=fields["ply"],
         position=Position._of(fields["board"]),
@@ -191,7 +191,7 @@ class Engine:
             _checks.optional("exact", exact, 0, 64),
             native_book(book),
         )
-        moves = [_judgement(fields) for fields in found["moves"]]
+        moves = [judgement_of(fields) for fields in found["moves"]]
         ply = found["deciding_ply"]
         return Review(moves, deciding_move=None if ply is None else moves[ply], slid=found["slid"])
 

@@ -1,11 +1,14 @@
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from pathlib import Path
 from typing import Protocol, TypeAlias, TypedDict, final
 
 __all__ = [
     "VERSION",
     "LOWEST_LEVEL",
     "HIGHEST_LEVEL",
+    "STRONGEST_HUMAN",
+    "WEAKEST_HUMAN",
     "Archive",
     "Board",
     "Book",
@@ -23,6 +26,7 @@ __all__ = [
     "rate",
     "record_from_json",
     "replay",
+    "review_folder",
     "transform_action",
     "write",
 ]
@@ -30,6 +34,8 @@ __all__ = [
 VERSION: str
 LOWEST_LEVEL: int
 HIGHEST_LEVEL: int
+STRONGEST_HUMAN: int
+WEAKEST_HUMAN: int
 
 _Source: TypeAlias = bytes | str
 
@@ -266,6 +272,46 @@ class _Branch(TypedDict):
     transposes: bool
     branches: list[_Branch]
 
+class _Reviewing(TypedDict):
+    limits: _Limits
+    kept: str | None
+    progress: Callable[[int, int], object]
+
+class _Group(TypedDict):
+    name: str
+    indices: list[int]
+    results: _Results
+    losses: list[float | None]
+
+class _SeasonGame(TypedDict):
+    record: Record
+    as_black: bool
+    opening: str | None
+    losses: list[float | None]
+
+class _Spot(TypedDict):
+    index: int
+    judgement: _Judgement
+
+class _Recurring(TypedDict):
+    loss: float
+    spots: list[_Spot]
+
+class _Puzzle(TypedDict):
+    board: Board
+    played: str
+    line: list[str]
+
+class _Season(TypedDict):
+    whole: _Group
+    games: list[_SeasonGame]
+    periods: list[_Group]
+    as_black: list[_Group]
+    as_white: list[_Group]
+    recurring: list[_Recurring]
+    thrown_endgames: list[_Spot]
+    puzzles: list[_Puzzle]
+
 @final
 class Archive:
     def __new__(cls, sources: list[_Source], encoding: str | None = None) -> Archive: ...
@@ -277,7 +323,11 @@ class Archive:
     def repertoire(
         self, board: Board, among: _Filter, extent: _Reach, engine: Engine, book: Book | None
     ) -> list[_Branch]: ...
+    def season(
+        self, among: _Filter, how: _Reviewing, engine: Engine, book: Book | None
+    ) -> _Season: ...
 
+def review_folder() -> Path: ...
 def opening_name(game: _Game, more: str | None) -> str | None: ...
 
 # Players and ratings
@@ -293,11 +343,16 @@ class _Rating(TypedDict):
     high: float
     results: list[_LevelResult]
 
+class _Style(TypedDict):
+    level: int
+    human: int | None
+    opens_like: tuple[Archive, str] | None
+
 @final
 class Player:
     def __new__(
         cls,
-        level: int,
+        style: _Style,
         seed: int | None,
         use_book: bool,
         book: _Source | None,
@@ -305,6 +360,7 @@ class Player:
         weights: _Source | None,
     ) -> Player: ...
     def choose(self, board: Board) -> str | None: ...
+    def chances(self, board: Board) -> list[tuple[str, float]] | None: ...
 
 def openings() -> list[_Game]: ...
 def rate(

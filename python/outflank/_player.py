@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from . import _checks, _native, _progress
+from ._archive import Archive
 from ._board import Game, Position, PositionLike, board_of
 from ._book import Book
 from ._moves import MoveLike, action
@@ -13,6 +15,23 @@ from ._process import PerProcess
 
 #: The levels of play. The lowest moves at random, and the highest is full strength.
 LEVELS = range(_native.LOWEST_LEVEL, _native.HIGHEST_LEVEL + 1)
+
+#: The strengths of the human style, as the discs that a person gives up in a game.
+HUMAN_STRENGTHS = range(_native.STRONGEST_HUMAN, _native.WEAKEST_HUMAN + 1)
+
+
+def human_strength(human: int | None) -> int | None:
+    return _checks.optional("human", human, HUMAN_STRENGTHS[0], HUMAN_STRENGTHS[-1])
+
+
+def _native_player(
+    level: int,
+    human: int | None,
+    opens_like: tuple[PerProcess[_native.Archive], str] | None,
+    *others: Any,
+) -> _native.Player:
+    imitated = None if opens_like is None else (opens_like[0].get(), opens_like[1])
+    return _native.Player({"level": level, "human": human, "opens_like": imitated}, *others)
 
 
 def _level(name: str, level: int | None) -> int:
@@ -25,6 +44,9 @@ class Player:
     Below the highest, a `seed` makes its play repeatable on one thread. Without a seed, each
     player and each copy of it in another process plays its own games. `book` is True for the
     built-in book, False for none, or a `Book`.
+
+    With `human` in place of a level, it plays like a person who gives up so many discs a game.
+    With `opens_like`, it opens as that player of the `archive` does.
     """
 
     def __init__(
@@ -35,13 +57,28 @@ class Player:
         book: Book | bool = True,
         threads: int = 1,
         weights: _checks.Source | None = None,
+        human: int | None = None,
+        opens_like: str | None = None,
+        archive: Archive | None = None,
     ) -> None:
+        if human is not None and level is not None:
+            raise ValueError("give a level or human, but not both")
+        imitated = None
+        if opens_like is not None:
+            if not isinstance(opens_like, str):
+                raise _checks.refusal("opens_like", "a name", opens_like)
+            if not isinstance(archive, Archive):
+                raise _checks.refusal("archive", "an Archive that has the player", archive)
+            imitated = (archive._native, opens_like)
         if not isinstance(book, (Book, bool)):
             raise _checks.refusal("book", "a Book, True or False", book)
         self._level = _level("level", level)
+        self._human = human_strength(human)
         self._native = PerProcess(
-            _native.Player,
+            _native_player,
             self._level,
+            self._human,
+            imitated,
             _checks.optional("seed", seed, 0, _checks.LARGEST_U64),
             book is not False,
             book._source if isinstance(book, Book) else None,
@@ -61,7 +98,16 @@ class Player:
             raise ValueError("the game is over")
         return chosen
 
+    def chances(self, position: PositionLike) -> dict[str, float]:
+        """In the human style: the chance that a person plays each move, the likeliest first."""
+        chances = self._native.get().chances(board_of(position))
+        if chances is None:
+            raise ValueError("only a Player that was made with human has chances")
+        return dict(chances)
+
     def __repr__(self) -> str:
+        if self._human is not None:
+            return f"Player(human={self._human})"
         return f"Player(level={self.level})"
 
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from . import _checks, _environments
 from ._board import Color, Position
 from ._moves import ACTIONS, PASS
-from ._player import LEVELS, Player
+from ._player import LEVELS, Player, human_strength
 
 __all__ = ["OthelloEnv"]
 
@@ -23,6 +23,8 @@ Observation: TypeAlias = NDArray[np.int8]
 
 class OthelloEnv(gymnasium.Env[Observation, np.int64]):
     """An agent plays `color` against a `Player` at `level`. With no colour, it is random each game.
+
+    With `human`, the opponent plays like a person who gives up so many discs a game instead.
 
     A step is the agent's move and all that follows until it has a square to play again, so its
     forced passes are made for it. An observation has the agent's discs and then the opponent's.
@@ -34,8 +36,13 @@ class OthelloEnv(gymnasium.Env[Observation, np.int64]):
     metadata = {"render_modes": _environments.RENDER_MODES, "render_fps": 1}
 
     def __init__(
-        self, level: int = LEVELS[0], color: Color | None = None, render_mode: str | None = None
+        self,
+        level: int = LEVELS[0],
+        color: Color | None = None,
+        render_mode: str | None = None,
+        human: int | None = None,
     ) -> None:
+        self.human = human_strength(human)
         self.level = _checks.whole("level", level, LEVELS[0], LEVELS[-1])
         self.render_mode = _environments.check_render_mode(render_mode)
         self.action_space = gymnasium.spaces.Discrete(ACTIONS)
@@ -62,7 +69,8 @@ class OthelloEnv(gymnasium.Env[Observation, np.int64]):
         self.position = _environments.start(options)
         if seed is not None or self._opponent is None:
             opponent_seed = self.np_random.integers(_checks.LARGEST_U64, dtype=np.uint64)
-            self._opponent = Player(self.level, int(opponent_seed))
+            level = self.level if self.human is None else None
+            self._opponent = Player(level, int(opponent_seed), human=self.human)
         self.color = self._colors[self.np_random.integers(len(self._colors))]
         self._play_until_agent_has_a_square(self._opponent)
         if self.position.is_game_over():

@@ -4,16 +4,19 @@ use std::path::PathBuf;
 
 use outflank::Effort;
 use outflank::archive::{Branch, Continuation, Exploration, Filter, Reach};
+use outflank::coach::Season;
 use outflank::opening::Openings;
 use outflank::record::ReadOptions;
 use pyo3::prelude::*;
 
-use crate::arguments::Source;
+use crate::arguments::{LimitFields, Source};
 use crate::book::Book;
 use crate::engine::Engine;
 use crate::failure::Result;
 use crate::records::{Record, ResultsFields, reader};
+use crate::review::reviewer;
 use crate::rules::{Board, GameFields, color};
+use crate::season::{self, SeasonFields};
 use crate::waiting::{interruptible, locked};
 
 #[derive(FromPyObject)]
@@ -46,6 +49,15 @@ impl FilterFields {
 pub(crate) struct ReachFields {
     plies: u32,
     min_games: Option<u32>,
+}
+
+/// How the games of a season are reviewed.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub(crate) struct ReviewingFields {
+    limits: LimitFields,
+    kept: Option<PathBuf>,
+    progress: Py<PyAny>,
 }
 
 #[derive(IntoPyObject)]
@@ -110,7 +122,7 @@ impl BranchFields {
 }
 
 #[pyclass(frozen, module = "outflank._native")]
-pub(crate) struct Archive(outflank::archive::Archive);
+pub(crate) struct Archive(pub(crate) outflank::archive::Archive);
 
 #[pymethods]
 impl Archive {
@@ -162,6 +174,19 @@ impl Archive {
                 indices: found.latest(usize::MAX).iter().map(|hit| hit.index).collect(),
             })
         })?
+    }
+
+    fn season<'py>(
+        &self,
+        py: Python<'py>,
+        among: FilterFields,
+        how: ReviewingFields,
+        engine: &Engine,
+        book: Option<&Book>,
+    ) -> Result<SeasonFields<'py>> {
+        let season = Season::of(&self.0.select(&among.filter())?, &Openings::built_in());
+        let reviewer = reviewer(how.limits, None, book);
+        season::review(py, season, reviewer, &engine.batch, how.kept, how.progress)
     }
 
     fn repertoire(

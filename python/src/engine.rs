@@ -81,7 +81,7 @@ impl Columns {
 #[pyclass(frozen, module = "outflank._native")]
 pub(crate) struct Engine {
     pub(crate) engine: Mutex<outflank::Engine>,
-    batch: Batch,
+    pub(crate) batch: Batch,
 }
 
 #[pymethods]

@@ -13,6 +13,7 @@ mod player;
 mod records;
 mod review;
 mod rules;
+mod season;
 mod vector;
 mod waiting;
 
@@ -58,6 +59,8 @@ mod _native {
     #[pymodule_export]
     use crate::rules::{Board, legal_masks, parse_game, parse_move, replay, transform_action};
     #[pymodule_export]
+    use crate::season::review_folder;
+    #[pymodule_export]
     use crate::vector::VectorEnv;
 
     #[pymodule_init]
@@ -66,6 +69,8 @@ mod _native {
             log::set_max_level(log::LevelFilter::Warn);
         }
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+        module.add("STRONGEST_HUMAN", outflank::human::STRENGTHS.start())?;
+        module.add("WEAKEST_HUMAN", outflank::human::STRENGTHS.end())?;
         module.add("LOWEST_LEVEL", outflank::LEVELS.start())?;
         module.add("HIGHEST_LEVEL", outflank::LEVELS.end())
     }

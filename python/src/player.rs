@@ -2,16 +2,27 @@
 
 use std::sync::Mutex;
 
+use outflank::human::Habits;
 use outflank::rating::{self, Ladder};
-use outflank::{Effort, Error, Position, Settings, Stop};
+use outflank::{Effort, Error, Move, Position, Settings, Stop};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
+use crate::archive::Archive;
 use crate::arguments::{Source, options};
 use crate::book;
 use crate::failure::Result;
 use crate::rules::{Board, GameFields, move_of};
-use crate::waiting::{locked, run_search};
+use crate::waiting::{interruptible, locked, run_search};
+
+/// How a player chooses its moves.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub(crate) struct StyleFields<'py> {
+    level: u8,
+    human: Option<u8>,
+    opens_like: Option<(Bound<'py, Archive>, String)>,
+}
 
 #[pyclass(frozen, module = "outflank._native")]
 pub(crate) struct Player {
@@ -30,24 +41,34 @@ fn fresh_seed() -> PyResult<u64> {
 impl Player {
     #[new]
     fn new(
-        level: u8,
+        style: StyleFields<'_>,
         seed: Option<u64>,
         use_book: bool,
         book: Option<Source>,
         threads: Option<usize>,
         weights: Option<Source>,
     ) -> Result<Self> {
-        let effort = Effort::at_level(level);
+        let effort = Effort::at_level(style.level);
         let mut settings = Settings::default();
         settings.options = options(threads, None, weights)?;
         settings.effort = effort;
+        settings.human = style.human;
         settings.seed = Some(seed.map_or_else(fresh_seed, Ok)?);
         settings.use_book = use_book;
         let mut player = outflank::Player::new(settings)?;
         if book.is_some() {
             player.set_book(book::open(book)?);
         }
+        if let Some((archive, name)) = style.opens_like {
+            player.set_habits(Some(Habits::of(&archive.get().0, &name)?));
+        }
         Ok(Self { player: player.into(), effort })
+    }
+
+    fn chances(&self, py: Python<'_>, board: Board) -> Result<Option<Vec<(String, f64)>>> {
+        let chances = interruptible(py, |stop| locked(&self.player).chances(&board.0, stop))?;
+        let named = |(played, chance): (Move, f64)| (played.to_string(), chance);
+        Ok(chances.map(|chances| chances.into_iter().map(named).collect()))
     }
 
     fn choose(&self, py: Python<'_>, board: Board) -> Result<Option<String>> {

@@ -15,7 +15,7 @@ use crate::rules::{Board, names};
 use crate::waiting::interruptible;
 
 #[derive(IntoPyObject)]
-struct JudgementFields<'py> {
+pub(crate) struct JudgementFields<'py> {
     ply: usize,
     number: Option<u32>,
     board: Board,
@@ -32,7 +32,7 @@ struct JudgementFields<'py> {
 }
 
 impl<'py> JudgementFields<'py> {
-    fn of(py: Python<'py>, judged: &Judgement) -> PyResult<Self> {
+    pub(crate) fn of(py: Python<'py>, judged: &Judgement) -> PyResult<Self> {
         let choices =
             judged.choices.iter().map(|(played, score)| (played.to_string(), score.discs()));
         Ok(Self {
@@ -137,11 +137,11 @@ pub(crate) fn summarize(
 ) -> Result<Vec<SummaryFields>> {
     let mut summary = Summary::default();
     let openings = Openings::built_in();
-    let games = records.iter().map(|record| (record, record.game.clone()));
+    let games = records.iter().map(|record| (record, record.clone()));
     let add = |record: &Record, review: Review| {
         summary.add(record, &review, &openings);
         Ok(())
     };
-    interruptible(py, |stop| reviewer.review_all(batch, games, stop, |_| {}, add))??;
+    interruptible(py, |stop| reviewer.review_records(batch, games, stop, |_| {}, add))??;
     Ok(summary.players().into_iter().map(SummaryFields::of).collect())
 }
