@@ -175,6 +175,7 @@ def start_page(page: str, version: str) -> bytes:
 def site(page: Files, bindings: Path) -> Files:
     assets = engine_assets(bindings, "xz")
     assets["unpacker"] = asset("unpacker", bindings / "unpacker_bg.wasm", "gzip")
+    assets["human"] = asset("human", ROOT / "crates/study/assets/human.bin", "gzip")
     data = {it.path: it.packed for it in assets.values()}
     worker = (WEB / "site/offline/service-worker.js").read_text()
     names = "".join([*page, *data]).encode()
@@ -186,7 +187,8 @@ def site(page: Files, bindings: Path) -> Files:
         "site/assets.js": assets_module(assets, "../../", version),
     }
     files = {f"{version}/{name}": content for name, content in own.items()}
-    offline = [*files, *(assets[it].path for it in ["unpacker", "engine", "small"])]
+    small_assets = ["unpacker", "engine", "small", "human"]
+    offline = [*files, *(assets[it].path for it in small_assets)]
     build = json.dumps({"version": version, "files": offline}, indent=2)
     worker = worker.replace('JSON.parse("BUILD")', build)
     top = {"index.html": own["index.html"], "service-worker.js": worker.encode()}

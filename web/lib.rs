@@ -6,16 +6,19 @@ macro_rules! files {
 
 const BOARD_FILES: &[(&str, &str)] = files! {
     "index.html" "app/appearance.js" "app/banner.js" "app/board-input.js" "app/clocks.js"
-    "app/closing-count.js" "app/double-clicks.js" "app/download.js" "app/engine.js" "app/export.js"
-    "app/forms.js" "app/game-lock.js" "app/game-runner.js" "app/game.js" "app/heading-dialog.js"
-    "app/history.js" "app/importer.js" "app/keys.js" "app/layout.css" "app/listing.js" "app/main.js"
-    "app/move-tools.js" "app/network-notice.js" "app/notation.js" "app/outbox.js" "app/parts.css"
-    "app/picture.js" "app/place.js" "app/preferences.js" "app/refusals.js" "app/results.js"
-    "app/reviewer.js" "app/sound.js" "app/stage.js" "app/state.js" "app/steps.js"
-    "app/tabs/analyse.js" "app/tabs/endgame-drill.js" "app/tabs/explore.js" "app/tabs/games.js"
-    "app/tabs/learn.js" "app/tabs/lessons.js" "app/tabs/mistakes-drill.js" "app/tabs/new-game.js"
-    "app/tabs/play.js" "app/tabs/practise.js" "app/tabs/review.js" "app/tabs/setup.js"
-    "app/tabs/tabs.css" "app/tasks.js" "app/texts.js" "app/toolbar.js" "app/values.js" "icon.svg"
+    "app/closing-count.js" "app/coach/add-line.js" "app/coach/coach.css" "app/coach/due.js"
+    "app/coach/pages.js" "app/coach/repertoire.js" "app/coach/rows.js" "app/coach/season-page.js"
+    "app/coach/season.js" "app/coach/training.js" "app/double-clicks.js" "app/download.js"
+    "app/engine.js" "app/export.js" "app/forms.js" "app/game-lock.js" "app/game-runner.js"
+    "app/game.js" "app/heading-dialog.js" "app/history.js" "app/importer.js" "app/keys.js"
+    "app/layout.css" "app/listing.js" "app/main.js" "app/move-tools.js" "app/network-notice.js"
+    "app/notation.js" "app/outbox.js" "app/parts.css" "app/picture.js" "app/place.js"
+    "app/preferences.js" "app/refusals.js" "app/results.js" "app/reviewer.js" "app/sound.js"
+    "app/stage.js" "app/state.js" "app/steps.js" "app/tabs/analyse.js" "app/tabs/coach.js"
+    "app/tabs/endgame-drill.js" "app/tabs/explore.js" "app/tabs/games.js" "app/tabs/learn.js"
+    "app/tabs/lessons.js" "app/tabs/mistakes-drill.js" "app/tabs/new-game.js" "app/tabs/play.js"
+    "app/tabs/practise.js" "app/tabs/review.js" "app/tabs/setup.js" "app/tabs/tabs.css"
+    "app/tasks.js" "app/texts.js" "app/toolbar.js" "app/values.js" "app/xot.js" "icon.svg"
 };
 
 /// These are a list of their own, so that a program that only writes reviews links no other file.

@@ -55,6 +55,8 @@ interface Review extends Heading {
   slid: boolean;
   moves: Judgement[];
   annotated?: GameRecord;
+  /** Why it could not be kept. */
+  fault?: string;
 }
 
 interface Note {
@@ -69,6 +71,7 @@ interface RecordedLine {
 
 interface GameRecord extends Heading, RecordedLine {
   start: string;
+  tags?: Record<string, string>;
   ending?: "time" | "resignation" | "agreement" | "forfeit";
   variations?: (RecordedLine & { parent: number; ply: number })[];
 }
@@ -113,6 +116,8 @@ interface About {
   archive: boolean;
   input: number;
   started: number;
+  human: number | null;
+  opens_like: string | null;
 }
 
 type SavedGame = { name: string; modified: number } & (
@@ -151,10 +156,14 @@ interface Target {
 interface Setup {
   color: Color;
   level: number | null;
+  human: number | null;
+  opens_like: string | null;
   clock: string | null;
   scoring: string;
   games: number | null;
   random: boolean;
+  listed: boolean;
+  margins?: number[];
 }
 
 type Edit =
@@ -193,6 +202,8 @@ interface MatchView {
 interface PlayView {
   humans: Record<Color, boolean>;
   level: number | null;
+  human: number | null;
+  opens_like: string | null;
   turn: Color | null;
   can_take_back: boolean;
   clocks: (Record<Color, number> & { increment: number; running_since: number | null }) | null;
@@ -215,17 +226,88 @@ interface GameView {
   nodes: NodeInfo[];
 }
 
+interface DueCounts {
+  due_moves: number;
+  due_puzzles: number;
+  next_due: number | null;
+  moves: number;
+  puzzles: number;
+}
+
+interface PhaseLosses {
+  opening_loss: number | null;
+  midgame_loss: number | null;
+  endgame_loss: number | null;
+  loss: number;
+}
+
+interface SeasonGroup extends Results, PhaseLosses {
+  name: string;
+  color?: Color;
+  indices: number[];
+}
+
+interface SeasonGame extends PhaseLosses {
+  index: number;
+  date: string;
+  opponent: string;
+  color: Color;
+  margin: number | null;
+  opening: string | null;
+  costliest: number | null;
+}
+
+interface SeasonSpot
+  extends Pick<Judgement, "ply" | "number" | "move" | "score" | "best" | "best_score"> {
+  index: number;
+}
+
+interface Departure extends Pick<Judgement, "color" | "ply" | "number" | "move"> {
+  own: boolean;
+  indices: number[];
+  expected: string[];
+}
+
+interface SeasonAnswer extends Results, PhaseLosses {
+  player: string;
+  by_period: SeasonGroup[];
+  by_opening: SeasonGroup[];
+  by_game: SeasonGame[];
+  recurring: { loss: number; spots: SeasonSpot[] }[];
+  thrown_endgames: SeasonSpot[];
+  records: { name: string | null; game: GameRecord }[];
+  waiting: number[];
+  departures: Departure[];
+  new_puzzles: object[];
+}
+
+interface RepertoireAnswer {
+  size: number;
+  game: GameRecord;
+  has_line: boolean;
+  moves: { move: string; comment: string }[];
+  gaps: { line: string[]; percent: number }[];
+}
+
 /** Each action's final answer. */
 interface Answers {
   about: About;
+  add_lines: { added: number };
+  add_puzzles: { added: number };
   analyze: Analysis;
+  answer: { right: boolean; expected: string[]; comment: string; next: string[] | null };
   archived: { game: GameRecord; ply: number | null };
   backup: { base64: string; count: number };
   book: { moves: { move: string; score: number }[] };
   discard: { folder: string };
+  due: DueCounts;
   edit: GameView;
   endgame: { position: string; score: number };
+  exercise: { kind: string | null; moves?: string[]; position?: string; played?: string };
   explore: Exploration;
+  export_progress: { text: string };
+  games_of: Games;
+  import_progress: DueCounts;
   input: Games;
   move: Analysis;
   open_archive: { games: number; unreadable: number };
@@ -234,10 +316,14 @@ interface Answers {
   position: { result: number | null };
   read: Games;
   recover: { added: number | null; known: number };
+  remove_line: { removed: number; before: GameRecord };
+  repertoire: RepertoireAnswer;
   restore: { name: string };
   review: Review;
   save: { name: string; revision: number };
   saved: { folder: string; count: number; games: SavedGame[] };
+  season: SeasonAnswer;
+  unsound: { moves: (Judgement & { line: string[] })[] };
   write: { text: string | null; base64: string; warnings: string[] };
 }
 

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { SCREENS, story } from "./story.js";
 import { BLUNDER, EARLY_END, eventually, GAMES, Tab } from "./support.js";
 
-const TABS = ["analyse", "review", "explore", "practise", "games", "play"];
+const TABS = ["analyse", "review", "explore", "practise", "coach", "games", "play"];
 /** These words are the same in every language. */
 const NAMES = /Outflank|Othello-GPT|Language|English|WTHOR|PGN|SGF|GGF|JSON|CSV|zip/g;
 const KEY_CAPS = /Ctrl|Shift|Home|End|Space|Tab|Enter/g;

@@ -54,7 +54,7 @@ for (const [name, screen] of Object.entries(SCREENS)) {
       await tab.reads("#play-state", "Your move.");
       await (screen.hasTouch ? tab.cell("f5").tap() : tab.cell("f5").click());
       await eventually(async () => (await tab.mainLine()).length, 2);
-      for (const which of ["play", "analyse", "review", "explore", "practise", "games"]) {
+      for (const which of ["play", "analyse", "review", "explore", "practise", "coach", "games"]) {
         await tab.go(which);
         assert.deepEqual(
           [await outOfView(tab, ALWAYS_IN_VIEW), await tooWide(tab)],

@@ -20,6 +20,7 @@ const USUAL = new RegExp(
     "every move has its value|variations are walked|a pasted game is reviewed|graph fills in",
     "the archive is explored|WTHOR's games|a game is exported|a mistake is replayed",
     "an endgame is saved|survive a reload|saved in version 2|discards one game|a discard reaches",
+    "a dropped season|a repertoire is built|the human style",
   ].join("|"),
 );
 
@@ -37,7 +38,8 @@ function mirrorGames() {
   const { set } = Object.getOwnPropertyDescriptor(Worker.prototype, "onmessage");
   const mirror = async () => {
     const { inTransaction, resultOf } = await import(`${window.siteFolder}database.js`);
-    const games = await inTransaction("games", "readonly", (store) => resultOf(store.getAll()));
+    const all = await inTransaction("games", "readonly", (store) => resultOf(store.getAll()));
+    const games = all.filter(({ folder }) => folder === "saved" || folder === "discarded");
     const text = (game) => new TextDecoder().decode(game.bytes);
     await window.keepGames(games.map((game) => [game.folder, game.name, text(game)]));
   };

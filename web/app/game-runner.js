@@ -1,12 +1,15 @@
 // Runs a live game while this browser tab holds its lock: the clocks, and the computer's moves.
 
+import { Unanswered } from "./engine.js";
 import { GameLock } from "./game-lock.js";
-import { attempt, LatestTask, MOVE_PAUSE, pause } from "./tasks.js";
+import { attempt, causeText, LatestTask, MOVE_PAUSE, notify, pause } from "./tasks.js";
 
 /** The session's storage has the name of the game that this browser tab last ran under this key. */
 const RUNNING = "running";
 /** With fewer seconds than this on its clock, the computer makes no pause. */
 const HURRY = 30;
+/** The engine imitates a player for this many moves, so the archive is not needed after them. */
+const IMITATED_MOVES = 24;
 
 export class GameRunner {
   /** @type {GameLock | null} */
@@ -150,12 +153,33 @@ export class GameRunner {
     const fields = {
       position: game.end.position,
       level: game.play?.level,
+      human: game.play?.human,
       clock,
       increment: game.play?.clocks?.increment,
     };
     const isHurried = clock !== null && clock < HURRY;
     const waited = pause(isHurried ? 0 : MOVE_PAUSE, signal);
-    const [{ move }] = await Promise.all([this.engine.ask("move", fields, signal), waited]);
+    const [{ move }] = await Promise.all([this.#chooseMove(fields, signal), waited]);
     if (move) await this.state.send([{ do: "play", line: [...game.end.moves(), move] }]);
+  }
+
+  /**
+   * In the opening, the computer may imitate a player of the archive. If the archive no longer has
+   * that player, the game goes on without.
+   * @param {object} fields
+   * @param {AbortSignal} signal
+   */
+  async #chooseMove(fields, signal) {
+    const { game, about } = this.state;
+    const player = game.play?.opens_like;
+    if (player && about.archive && game.end.number < IMITATED_MOVES) {
+      try {
+        return await this.engine.ask("move", { ...fields, opens_like: player }, signal);
+      } catch (cause) {
+        if (!(cause instanceof Error) || cause instanceof Unanswered) throw cause;
+        notify(causeText(cause));
+      }
+    }
+    return this.engine.ask("move", fields, signal);
   }
 }

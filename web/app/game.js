@@ -110,6 +110,9 @@ export class Game {
     this.isFixed = view.fixed;
     this.play = view.play;
     this.review = view.review;
+    const judged = new Map(view.review?.moves.map((it) => [it.ply, it]));
+    /** The review's judgement of each move of the main line. The moves of an XOT start have none. */
+    this.judgements = view.review && view.game.moves.map((_, at) => judged.get(at + 1));
     this.endgame = view.state.endgame;
     this.lesson = view.state.lesson;
     /** @type {Node[]} */

@@ -59,6 +59,11 @@ export class Importer {
   ambiguous = null;
   /** How many archives have been opened. */
   archives = 0;
+  /**
+   * Takes the files that are dropped on the coach's tab.
+   * @type {(files: File[]) => Promise<unknown>}
+   */
+  toCoach = async () => {};
 
   /**
    * @param {import("./state.js").State} state
@@ -91,7 +96,9 @@ export class Importer {
   #receive(transfer) {
     const files = [...(transfer?.files ?? [])];
     const text = transfer?.getData("text") ?? "";
-    if (files.length > 0 && this.state.tab === "explore") attempt(() => this.openArchive(files));
+    const { tab } = this.state;
+    if (files.length > 0 && tab === "explore") attempt(() => this.openArchive(files));
+    else if (files.length > 0 && tab === "coach") attempt(() => this.toCoach(files));
     else if (files.length > 0) attempt(() => this.openFiles(files));
     else if (text.trim()) attempt(() => this.openText(text));
   }
@@ -149,7 +156,18 @@ export class Importer {
         cause instanceof Error && /open it as an archive/.test(`${cause.cause}`);
       if (!hasTooManyGames) throw cause;
       await this.#useArchive(files);
+      this.state.openTab("explore");
     }
+  }
+
+  /**
+   * Reads files, and opens none of their games.
+   * @param {File[]} chosen
+   */
+  async gamesIn(chosen) {
+    this.#checkedName(chosen);
+    const files = await Promise.all(chosen.map(encoded));
+    return this.engine.ask("read", files.length === 1 ? { base64: files[0].base64 } : { files });
   }
 
   /**
@@ -167,10 +185,16 @@ export class Importer {
   }
 
   /**
-   * Makes files the archive of the Explore tab.
+   * Makes files the archive, and shows it in the Explore tab.
    * @param {File[]} chosen
    */
   async openArchive(chosen) {
+    await this.loadArchive(chosen);
+    this.state.openTab("explore");
+  }
+
+  /** @param {File[]} chosen */
+  async loadArchive(chosen) {
     this.#checkedName(chosen);
     // An engine in the browser reads the files itself, which takes far less memory than Base64.
     const asItIs = (/** @type {File} */ file) => ({ name: file.name, content: file });
@@ -185,7 +209,6 @@ export class Importer {
     await this.engine.ask("open_archive", { files });
     this.state.about = await this.engine.ask("about");
     this.archives++;
-    this.state.openTab("explore");
   }
 
   /**

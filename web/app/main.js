@@ -7,6 +7,7 @@ import { pairing } from "draw/words.js";
 import { setUpAppearance } from "./appearance.js";
 import { banner, resendEdits, showAbsence, showTrouble } from "./banner.js";
 import { clocks } from "./clocks.js";
+import { Due } from "./coach/due.js";
 import { ignoreDoubleClicks } from "./double-clicks.js";
 import { pageEngine } from "./engine.js";
 import { exportDialog } from "./export.js";
@@ -34,6 +35,7 @@ import { Stage } from "./stage.js";
 import { State } from "./state.js";
 import { steps } from "./steps.js";
 import { analyseTab } from "./tabs/analyse.js";
+import { coachTab } from "./tabs/coach.js";
 import { exploreTab } from "./tabs/explore.js";
 import { gamesTab } from "./tabs/games.js";
 import { learnTab } from "./tabs/learn.js";
@@ -69,14 +71,16 @@ function drawHeadings({ tab, game: { record } }) {
 function assemble(state, engine, importer) {
   const runner = new GameRunner(state, engine);
   const reviewer = new Reviewer(state, engine);
+  const due = new Due(state, engine);
   /** @type {Record<string, import("./state.js").Tab>} */
   const tabs = {
-    play: playTab(state, engine, runner),
+    play: playTab(state, engine, runner, importer),
     analyse: analyseTab(state, engine),
     setup: setupTab(state),
     review: reviewTab(state, engine, reviewer),
-    explore: exploreTab(state, engine, importer),
+    explore: exploreTab(state, engine, importer, due),
     practise: practiseTab(state, engine, reviewer),
+    coach: coachTab(state, engine, importer, due),
     games: gamesTab(state, engine, importer),
     learn: learnTab(state, engine),
   };

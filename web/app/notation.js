@@ -18,7 +18,7 @@ export function notation(state) {
 
   /** @param {Node} node */
   function moveButton(node) {
-    const judged = node.isMain ? state.game.review?.moves[node.ply - 1] : undefined;
+    const judged = node.isMain ? state.game.judgements?.[node.ply - 1] : undefined;
     const mark = GLYPHS[node.info.glyph ?? 0] || judged?.mark || "";
     const isPass = node.move === "pass";
     const text = moveText(node.move) + mark;

@@ -18,6 +18,12 @@ const DEFAULTS = {
    * @type {Record<string, unknown>}
    */
   newGame: {},
+  /** The page of the coach that was last open. */
+  coachPage: "training",
+  /** Whose games the coach last summed up, and from where. */
+  season: { source: "saved", player: "", years: "" },
+  /** @type {Color} */
+  repertoire: "black",
   /** The start time of the last engine whose INPUT was opened, so that it opens only once. */
   opened: 0,
 };

@@ -23,8 +23,8 @@ export class Reviewer {
 
   /** The judgements of the main line so far, by ply. */
   get judgements() {
-    const { review, mainLineKey } = this.state.game;
-    return review?.moves ?? (this.#wanted === mainLineKey ? this.#draft : []);
+    const { judgements, mainLineKey } = this.state.game;
+    return judgements ?? (this.#wanted === mainLineKey ? this.#draft : []);
   }
 
   /** Has the game reviewed, unless it has been. That goes on until the main line changes. */
@@ -44,7 +44,9 @@ export class Reviewer {
   /** @param {AbortSignal} signal */
   async #run(signal) {
     const { game } = this.state;
-    const fields = { game: game.textOf(game.end), annotated: true };
+    // The event and the tags say whether the first moves were drawn for the players.
+    const { start, moves, event, tags } = game.record;
+    const fields = { game: { start, moves, event, tags }, annotated: true, keep: true };
     const review = await this.engine.ask("review", fields, signal, (judged) => {
       this.#draft = this.#draft.with(judged.ply - 1, judged);
       this.state.refresh();

@@ -8,6 +8,6 @@ export interface Asset {
 }
 
 /** Only the site has the `unpacker`, and uses xz for the engine and the small network. */
-export const assets: Record<"unpacker" | "engine" | "small" | "full" | "book", Asset>;
+export const assets: Record<"unpacker" | "engine" | "small" | "full" | "book" | "human", Asset>;
 /** A checksum of everything in this build. */
 export const version: string;

@@ -42,6 +42,7 @@ export class Engine {
   useNetwork(network: Network): void;
   nameNetwork(name: string | undefined): void;
   useBook(book: Uint8Array): void;
+  useHumanModel(model: Uint8Array): void;
   openArchive(files: ArchiveFiles): string;
   ask(request: string, host: PageHost, part?: string): void;
   free(): void;

@@ -7,7 +7,12 @@ import { Unanswered } from "../app/engine.js";
 import { decoded } from "./archive.js";
 import { ArchiveRoom } from "./archive-room.js";
 import { assets } from "./assets.js";
-import { downloadLargeFiles, downloadUnpacked, keptLargeFiles } from "./downloads.js";
+import {
+  downloadHumanModel,
+  downloadLargeFiles,
+  downloadUnpacked,
+  keptLargeFiles,
+} from "./downloads.js";
 import { compile } from "./loading.js";
 import { Pool, Urgency } from "./pool.js";
 import { settings } from "./settings.js";
@@ -26,9 +31,10 @@ const CORES = navigator.hardwareConcurrency || 2;
 const ANALYSIS_WORKERS = Math.min(CORES, SEARCHERS - 1);
 const REVIEW_WORKERS = Math.min(CORES, SEARCHERS);
 
-const SEARCHES = ["analyze", "evaluate", "move", "endgame", "review", "explore"];
-const ON_ARCHIVE = ["open_archive", "explore", "players", "archived"];
-const ON_LARGE_FILES = ["read", "backup", "recover"];
+const SEARCHES = ["analyze", "evaluate", "move", "endgame", "review", "explore", "unsound"];
+const ON_ARCHIVE = ["open_archive", "explore", "players", "archived", "games_of"];
+const ON_LARGE_FILES = ["read", "backup", "recover", "season"];
+const NEED_HUMAN_MODEL = ["exercise", "answer", "repertoire"];
 /** A text of fewer characters than this is read too quickly to delay a move. */
 const SHORT_TEXT = 50_000;
 /** How long to wait before a download that has failed is tried again, in milliseconds. */
@@ -151,17 +157,23 @@ export class BrowserEngine {
       action === "open_archive" && Array.isArray(fields.files)
         ? { action, fields: {}, archive: fields.files.map(decoded) }
         : { action, fields, searches: SEARCHES.includes(action) };
+    if (NEED_HUMAN_MODEL.includes(action) || fields.human)
+      job.humanModel = await downloadHumanModel();
 
     if (action === "review") {
+      const { keep, ...unkept } = fields;
       /** @type {import("./shared-review.js").Workers} */
       const workers = {
         count: REVIEW_WORKERS,
         runStep: (known, step) => {
-          const part = { ...job, part: { known, step } };
+          const part = { ...job, fields: unkept, part: { known, step } };
           return searchers.run(part, knowledge, { signal, urgency: Urgency.REVIEW });
         },
         collect: (known, progress) =>
-          rules.run({ action, fields, part: { known } }, knowledge, { signal, progress }),
+          rules.run({ action, fields: unkept, part: { known } }, knowledge, { signal, progress }),
+        collectKept: keep
+          ? (known) => rules.run({ action, fields, part: { known } }, knowledge, { signal })
+          : null,
       };
       return sharedReview(workers, progress);
     }
@@ -181,7 +193,9 @@ export class BrowserEngine {
     }
 
     const onLast = () => searchers.run(job, knowledge, { ...options, needsLast: true });
-    if (ON_ARCHIVE.includes(action)) return room.use(job, onLast);
+    if (ON_ARCHIVE.includes(action) || fields.opens_like) return room.use(job, onLast);
+    if (action === "unsound")
+      return searchers.run(job, knowledge, { signal, urgency: Urgency.REVIEW });
     const isShort = typeof fields.text === "string" && fields.text.length < SHORT_TEXT;
     if (ON_LARGE_FILES.includes(action) && !isShort) return onLast();
     return (job.searches ? searchers : rules).run(job, knowledge, options);

@@ -51,6 +51,18 @@ export async function downloadUnpacked(asset) {
   return outcome;
 }
 
+/** @type {Promise<Blob> | undefined} */
+let humanModel;
+
+/** Fetches the model of human play once. The service worker keeps it for later visits. */
+export function downloadHumanModel() {
+  humanModel ??= download(assets.human).catch((cause) => {
+    humanModel = undefined;
+    throw cause;
+  });
+  return humanModel;
+}
+
 /**
  * A large file from an earlier visit. A private window, or a page without HTTPS, may have no cache.
  * @param {Asset} asset

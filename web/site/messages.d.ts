@@ -31,6 +31,8 @@ export interface Job {
   archive?: ArchiveFile[];
   /** Whether it needs the weights. */
   searches?: boolean;
+  /** The model of human play, if it needs that. */
+  humanModel?: Blob;
 }
 
 export interface Order extends Job {

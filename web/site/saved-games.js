@@ -1,4 +1,5 @@
-// Lets the engine, which cannot wait, work on the games in the database.
+// Lets the engine, which cannot wait, work on the games in the database. Kept reviews and the
+// coach's progress are stored like games, in folders of their own.
 //
 // The games that a request can touch are read first. The engine then changes them in memory, and
 // the changes are written within the same transaction.
@@ -8,10 +9,12 @@ import { inTransaction, resultOf } from "./database.js";
 /** @typedef {{ folder: string, name: string, modified: number, bytes: Uint8Array }} Stored */
 
 const FOLDERS = ["saved", "discarded"];
-/** The actions that work on the game that they name, and those that work on all games. */
+/** The actions that work on the game that they name, on all games, and on the coach's progress. */
 const ON_ONE_GAME = ["edit", "save", "load", "discard", "restore"];
-const ON_ALL_GAMES = ["saved", "backup", "recover"];
-const ONLY_READING = ["load", "saved", "backup"];
+const ON_ALL_GAMES = ["saved", "backup", "recover", "season"];
+const READING_PROGRESS = ["due", "exercise", "export_progress", "repertoire"];
+const CHANGING_PROGRESS = ["answer", "add_puzzles", "import_progress", "add_lines", "remove_line"];
+const ONLY_READING = ["load", "saved", "backup", "season", ...READING_PROGRESS];
 
 /** Some games in memory, with the methods that the engine calls. */
 export class Games {
@@ -73,16 +76,21 @@ export class Games {
   }
 }
 
+/** @param {string} folder */
+const keysOf = (folder) => IDBKeyRange.bound([folder], [folder, []]);
+
 /**
- * @param {IDBObjectStore} store
+ * The ranges of the keys that a job can touch. Null stands for all keys.
  * @param {import("./messages.js").Job} job
- * @returns {Promise<Stored[]>}
+ * @returns {(IDBKeyRange | null)[]}
  */
-async function gamesOf(store, { action, fields }) {
-  if (ON_ALL_GAMES.includes(action)) return resultOf(store.getAll());
+function rangesOf({ action, fields }) {
+  if (ON_ALL_GAMES.includes(action)) return [null];
+  if ([...READING_PROGRESS, ...CHANGING_PROGRESS].includes(action)) return [keysOf("coach")];
+  if (action === "review" && "keep" in fields && fields.keep) return [keysOf("reviews")];
+  if (!ON_ONE_GAME.includes(action)) return [];
   const name = "name" in fields ? String(fields.name) : "";
-  const found = await Promise.all(FOLDERS.map((folder) => resultOf(store.get([folder, name]))));
-  return found.filter(Boolean);
+  return FOLDERS.map((folder) => IDBKeyRange.only([folder, name]));
 }
 
 /**
@@ -92,13 +100,14 @@ async function gamesOf(store, { action, fields }) {
  */
 export async function withGames(job, answer) {
   const { action } = job;
-  if (!ON_ONE_GAME.includes(action) && !ON_ALL_GAMES.includes(action)) return answer(new Games([]));
+  const ranges = rangesOf(job);
+  if (ranges.length === 0) return answer(new Games([]));
   /** @type {Stored[]} */
   let found = [];
   try {
     const mode = ONLY_READING.includes(action) ? "readonly" : "readwrite";
     return await inTransaction("games", mode, async (store) => {
-      found = await gamesOf(store, job);
+      found = (await Promise.all(ranges.map((range) => resultOf(store.getAll(range))))).flat();
       const games = new Games(found);
       const json = answer(games);
       for (const change of games.changes) change(store);
@@ -107,8 +116,9 @@ export async function withGames(job, answer) {
   } catch (cause) {
     if (cause instanceof WebAssembly.RuntimeError || !(cause instanceof Error)) throw cause;
     const fault = `the browser's storage has failed: ${cause.message || cause.name}`;
-    // A backup must never look complete when it is not.
-    if (action === "backup") return JSON.stringify({ error: fault });
+    // A file that the user takes away must never look complete when it is not.
+    if (action === "backup" || action === "export_progress")
+      return JSON.stringify({ error: fault });
     // The engine answers again, now as it does when a disk is full.
     return answer(new Games(found, fault));
   }

@@ -7,6 +7,8 @@
  * @property {(known: unknown[], step: number) => Promise<{ finding: unknown }>} runStep
  * @property {(known: unknown[], progress: (step: any) => void) => Promise<any>} collect Answers
  * with the steps that are `wanted` next, or with the review. Its progress starts afresh each time.
+ * @property {((known: unknown[]) => Promise<any>) | null} collectKept Does the same with the kept
+ * reviews at hand, if the review is to be kept. That is slower, so it is done only first and last.
  */
 
 /** While steps are running, their findings are shown at most once in this many milliseconds. */
@@ -16,7 +18,7 @@ const SHOW_INTERVAL = 100;
  * @param {Workers} workers
  * @param {(step: any) => void} [progress]
  */
-export async function sharedReview({ count, runStep, collect }, progress) {
+export async function sharedReview({ count, runStep, collect, collectKept }, progress) {
   /** @type {unknown[]} */
   const known = [];
   let shown = 0;
@@ -40,9 +42,11 @@ export async function sharedReview({ count, runStep, collect }, progress) {
     }
   }
 
+  const kept = await collectKept?.([]);
+  if (kept && !kept.wanted) return kept;
   for (;;) {
     const answer = await collectAndShow();
-    if (!answer.wanted) return answer;
+    if (!answer.wanted) return collectKept?.(known) ?? answer;
     await Promise.all(Array.from({ length: count }, () => work(answer.wanted)));
   }
 }

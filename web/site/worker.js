@@ -8,7 +8,7 @@ import { isGiven, poller } from "./stop-signal.js";
 
 /** @typedef {import("./messages.js").Order} Order */
 
-const NEEDS_ARCHIVE = ["explore", "players", "archived"];
+const NEEDS_ARCHIVE = ["explore", "players", "archived", "games_of"];
 
 /** @param {import("./messages.js").Reply} message */
 const reply = (message) => postMessage(message);
@@ -20,6 +20,7 @@ class Answerer {
   #named = "";
   #loaded = "";
   #hasArchive = false;
+  #hasHumanModel = false;
 
   /** @param {import("./messages.js").Setup} setup */
   constructor({ settings, probe }) {
@@ -34,8 +35,11 @@ class Answerer {
       if (!JSON.parse(json).error) await keepArchive(order.archive);
       return json;
     }
-    if (NEEDS_ARCHIVE.includes(order.action) && !this.#hasArchive) {
-      await this.#openArchive(await keptArchive());
+    const needsArchive = NEEDS_ARCHIVE.includes(order.action) || "opens_like" in order.fields;
+    if (needsArchive && !this.#hasArchive) await this.#openArchive(await keptArchive());
+    if (order.humanModel && !this.#hasHumanModel) {
+      this.#engine.useHumanModel(await unpackedBytes(order.humanModel));
+      this.#hasHumanModel = true;
     }
     await this.#learn(order);
     reply({ kind: "started" });

@@ -73,6 +73,7 @@ tab-analyse = Analyse
 tab-review = Review
 tab-explore = Explore
 tab-practise = Practise
+tab-coach = Coach
 tab-games = Games
 steps = Step through the game
 step-first = First move
@@ -122,6 +123,14 @@ level-casual = { $level }: casual
 level-club = { $level }: club player
 level-expert = { $level }: expert
 level-full = { $level }: full strength
+human-newcomer = Human { $discs }: newcomer
+human-improver = Human { $discs }: improver
+human-club = Human { $discs }: club player
+human-strong = Human { $discs }: expert
+human-master = Human { $discs }: master
+human-other = Human { $discs }
+opens-like = Opens like
+opens-like-nobody = Nobody
 clock = Clock
 clock-none = None
 clock-other = Other…
@@ -135,7 +144,15 @@ minutes-each = Minutes each
 seconds-added = Seconds added
 start-from = Start from
 start-standard = The start
-start-random = A fair opening
+start-random = XOT: a fair opening
+start-listed = XOT: from my list
+xot-count =
+    { $count ->
+        [one] { $count } opening
+       *[other] { $count } openings
+    }
+xot-no-list = Choose a file of openings first.
+xot-no-opening = Game { $number } of the file is not an opening from the usual start.
 start-here = This position
 match = Match
 match-games =
@@ -318,6 +335,7 @@ open-archive = Open an archive…
 games-range = Games { $first } to { $last } of { $count }
 newer = Newer
 older = Older
+to-repertoire = Add this line to my repertoire:
 
 ## Practise
 
@@ -362,6 +380,97 @@ retry-from-there = Retry from there
 take-it-back = Take it back
 start-again = Start again
 another = Another
+
+## Coach
+
+coach-training = Training
+coach-season = My season
+coach-repertoire = Repertoire
+due-reminder =
+    { $count ->
+        [one] { $count } exercise is due.
+       *[other] { $count } exercises are due.
+    }
+due-empty = There is nothing to train yet. Build a repertoire, or take puzzles from your season.
+due-now = Due now: { $moves } and { $puzzles }.
+due-moves =
+    { $count ->
+        [one] { $count } move of your repertoire
+       *[other] { $count } moves of your repertoire
+    }
+due-puzzles =
+    { $count ->
+        [one] { $count } puzzle
+       *[other] { $count } puzzles
+    }
+due-nothing = Nothing is due.
+due-next = The next is due on { $time }.
+due-left = { $count } due
+train = Train
+train-ahead = Train anyway
+line-task = { $side } to move. What is your move here?
+line-wrong = { $move } is not in your repertoire. Try again.
+puzzle-task = { $side } to move. You played { $move }. Find the best move.
+puzzle-wrong = { $move } is not the best move. Try again.
+puzzle-line = The best line: { $line }
+answer-right = Yes, { $move }.
+answer-shown = Play { $moves }.
+exercise-waiting = The line goes on…
+exercise-over = This exercise is done.
+exercise-next = Next exercise
+export-progress = Save my progress
+import-progress = Add saved progress…
+progress-imported = The progress has been added.
+season-source = Games from
+season-saved = Saved
+season-archive = Archive
+season-show = Show
+season-name-player = Name a player of the archive.
+season-reviewing = Reviewing the games of { $name }: { $done } of { $count }…
+season-loss = Discs given up a game: { $loss }.
+phase-opening = Opening
+phase-midgame = Midgame
+phase-endgame = Endgame
+season-recurring = Mistakes that recur
+season-thrown = Won endgames that were thrown away
+season-periods = Discs given up, over time
+season-openings = By opening
+season-games = In each game
+season-none = None.
+recurring-move = { $move }, where { $best } is better
+thrown-move = { $move }, where { $best } wins by { $margin }
+add-puzzles =
+    { $count ->
+        [one] Train { $count } mistake as a puzzle
+       *[other] Train { $count } mistakes as puzzles
+    }
+add-line = Add this line
+lines-added =
+    { $count ->
+        [one] { $count } move was added for { $side }.
+       *[other] { $count } moves were added for { $side }.
+    }
+lines-removed =
+    { $count ->
+        [one] { $count } move was removed.
+       *[other] { $count } moves were removed.
+    }
+remove-move = Remove { $move } and what follows
+repertoire-empty = Play a line on the board and add it, or import a file with variations.
+repertoire-size =
+    { $count ->
+        [one] This repertoire has { $count } move.
+       *[other] This repertoire has { $count } moves.
+    }
+gaps = Common replies that it does not cover
+unsound = Moves that the engine thinks unsound
+unsound-checking = Checking…
+departures = Where your games left it
+departures-need-games = Choose your games under My season.
+departure-own = You played { $move } in place of { $expected }
+departure-other = Your opponent played { $move }
+import-lines = Import…
+export-lines = Export { $format }
 
 ## Games
 
@@ -463,6 +572,7 @@ key-paste = Open what is on the clipboard
 stored-you = You
 stored-player = Player { $number }
 stored-level = Outflank level { $level }
+stored-human = Outflank human { $discs }
 stored-match = Game { $game } of { $games }
 stored-endgame = Endgame of { $empties } empties
 
@@ -549,6 +659,13 @@ said-no-player = no player in the archive is called { $name }
 said-nearest = the nearest names are
 said-several-players = { $name } could be any of
 said-more-players = and { $count } more
+said-no-named-games = there is no finished game with the names of its players
+said-no-games-then = the player has no game in those years
+said-season-size = a season has at most { $count } games
+said-choose-years = choose some years
+said-repertoire-start = a line of a repertoire must begin at the usual start
+said-repertoire-size = a repertoire holds at most { $count } moves
+said-not-progress = it is not a file of progress
 
 ## The clauses of the engine's messages: reading
 

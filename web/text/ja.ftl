@@ -69,6 +69,7 @@ tab-analyse = 解析
 tab-review = 検討
 tab-explore = 棋譜検索
 tab-practise = 練習
+tab-coach = コーチ
 tab-games = 棋譜
 steps = 手順をたどる
 step-first = 最初へ
@@ -118,6 +119,14 @@ level-casual = { $level }：初級
 level-club = { $level }：中級
 level-expert = { $level }：上級
 level-full = { $level }：最強
+human-newcomer = 人間風{ $discs }：大会初心者
+human-improver = 人間風{ $discs }：初級
+human-club = 人間風{ $discs }：中級
+human-strong = 人間風{ $discs }：上級
+human-master = 人間風{ $discs }：トップ級
+human-other = 人間風{ $discs }
+opens-like = 序盤をまねる対局者
+opens-like-nobody = なし
 clock = 持ち時間
 clock-none = なし
 clock-other = その他…
@@ -127,7 +136,11 @@ minutes-each = 持ち時間（分）
 seconds-added = 1手ごとの加算（秒）
 start-from = 開始局面
 start-standard = 初期配置
-start-random = 互角の序盤
+start-random = XOT：互角の序盤
+start-listed = XOT：自分のリスト
+xot-count = 序盤{ $count }種類
+xot-no-list = 先に序盤のファイルを選んでください。
+xot-no-opening = ファイルの{ $number }局目は、初期配置からの序盤ではありません。
 start-here = 今の局面
 match = 対局数
 match-games = { $games }局
@@ -298,6 +311,7 @@ open-archive = 棋譜集を開く…
 games-range = { $count }局中 { $first }〜{ $last }局目
 newer = 新しい棋譜
 older = 古い棋譜
+to-repertoire = この進行をレパートリーに追加：
 
 ## Practise
 
@@ -334,6 +348,69 @@ retry-from-there = その手からやり直す
 take-it-back = 打ち直す
 start-again = 最初から
 another = 別の問題
+
+## Coach
+
+coach-training = 復習
+coach-season = 成績
+coach-repertoire = レパートリー
+due-reminder = 復習が{ $count }問あります。
+due-empty = 復習するものはまだありません。レパートリーを作るか、成績から問題を追加しましょう。
+due-now = 今の復習：{ $moves }、{ $puzzles }。
+due-moves = レパートリー{ $count }手
+due-puzzles = 問題{ $count }問
+due-nothing = 今は復習するものがありません。
+due-next = 次の復習は{ $time }です。
+due-left = 残り{ $count }問
+train = 復習する
+train-ahead = 先に練習する
+line-task = { $side }の番です。レパートリーの手は？
+line-wrong = { $move }はレパートリーにありません。もう一度どうぞ。
+puzzle-task = { $side }の番です。実戦は{ $move }でした。最善手を探しましょう。
+puzzle-wrong = { $move }は最善手ではありません。もう一度どうぞ。
+puzzle-line = 最善進行：{ $line }
+answer-right = { $move }、正解です。
+answer-shown = { $moves }に打ちます。
+exercise-waiting = 進行は続きます…
+exercise-over = この問題は終わりです。
+exercise-next = 次の問題
+export-progress = 学習記録を保存
+import-progress = 学習記録を読み込む…
+progress-imported = 学習記録を追加しました。
+season-source = 棋譜
+season-saved = 保存済み
+season-archive = 棋譜集
+season-show = 表示
+season-name-player = 棋譜集の対局者を入力してください。
+season-reviewing = { $name }の棋譜を解析中：{ $count }局中{ $done }局…
+season-loss = 1局あたり{ $loss }石損です。
+phase-opening = 序盤
+phase-midgame = 中盤
+phase-endgame = 終盤
+season-recurring = 繰り返している悪手
+season-thrown = 勝ちを逃した終盤
+season-periods = 石損の推移
+season-openings = 定石別
+season-games = 対局別
+season-none = ありません。
+recurring-move = { $move }（{ $best }のほうが良い）
+thrown-move = { $move }（{ $best }なら{ $margin }石勝ち）
+add-puzzles = 悪手{ $count }個を問題にする
+add-line = この進行を追加
+lines-added = { $side }のレパートリーに{ $count }手追加しました。
+lines-removed = { $count }手削除しました。
+remove-move = { $move }以降を削除
+repertoire-empty = 盤上で進行を並べて追加するか、変化つきのファイルを読み込みましょう。
+repertoire-size = このレパートリーは{ $count }手です。
+gaps = 準備のない、よくある応手
+unsound = エンジンが損とみる手
+unsound-checking = 確認しています…
+departures = 実戦で外れたところ
+departures-need-games = 「成績」で棋譜を選んでください。
+departure-own = { $expected }ではなく{ $move }と打ちました
+departure-other = 相手が{ $move }と打ちました
+import-lines = 読み込む…
+export-lines = { $format }で書き出す
 
 ## Games
 
@@ -415,6 +492,7 @@ key-paste = クリップボードの内容を開く
 stored-you = あなた
 stored-player = 対局者{ $number }
 stored-level = Outflank レベル{ $level }
+stored-human = Outflank 人間風{ $discs }
 stored-match = 第{ $game }局（全{ $games }局）
 stored-endgame = 詰めオセロ（{ $empties }マス空き）
 
@@ -501,6 +579,13 @@ said-no-player = { $name }という対局者は棋譜集にいません
 said-nearest = 近い名前
 said-several-players = { $name }の候補
 said-more-players = ほか{ $count }人
+said-no-named-games = 対局者名のある終局済みの棋譜がありません
+said-no-games-then = その年にはこの対局者の棋譜がありません
+said-season-size = 集計できるのは{ $count }局までです
+said-choose-years = 年を指定してください
+said-repertoire-start = レパートリーの進行は初期配置から始めてください
+said-repertoire-size = レパートリーは{ $count }手までです
+said-not-progress = 学習記録のファイルではありません
 
 ## The clauses of the engine's messages: reading
 

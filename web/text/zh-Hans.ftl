@@ -70,6 +70,7 @@ tab-analyse = 分析
 tab-review = 复盘
 tab-explore = 棋谱库
 tab-practise = 练习
+tab-coach = 教练
 tab-games = 棋谱
 steps = 逐手查看
 step-first = 回到开头
@@ -119,6 +120,14 @@ level-casual = { $level }：休闲
 level-club = { $level }：棋友
 level-expert = { $level }：高手
 level-full = { $level }：最强
+human-newcomer = 拟人 { $discs }：比赛新手
+human-improver = 拟人 { $discs }：初级
+human-club = 拟人 { $discs }：棋友
+human-strong = 拟人 { $discs }：高手
+human-master = 拟人 { $discs }：大师
+human-other = 拟人 { $discs }
+opens-like = 模仿谁的开局
+opens-like-nobody = 不模仿
 clock = 用时
 clock-none = 不限时
 clock-other = 自定义…
@@ -128,7 +137,11 @@ minutes-each = 每方分钟数
 seconds-added = 每手加秒
 start-from = 起始局面
 start-standard = 初始局面
-start-random = 随机均势开局
+start-random = XOT：均势开局
+start-listed = XOT：我的列表
+xot-count = { $count } 个开局
+xot-no-list = 请先选择开局列表文件。
+xot-no-opening = 文件中的第 { $number } 局不是从初始局面开始的开局。
 start-here = 当前局面
 match = 局数
 match-games = { $games } 局
@@ -299,6 +312,7 @@ open-archive = 打开棋谱库…
 games-range = 第 { $first }–{ $last } 局，共 { $count } 局
 newer = 较新
 older = 较早
+to-repertoire = 把这条变化加入开局库：
 
 ## Practise
 
@@ -335,6 +349,69 @@ retry-from-there = 从那一手重来
 take-it-back = 悔棋
 start-again = 从头再来
 another = 换一题
+
+## Coach
+
+coach-training = 训练
+coach-season = 我的战绩
+coach-repertoire = 开局库
+due-reminder = 有 { $count } 道题待复习。
+due-empty = 还没有可训练的内容。请建立开局库，或从战绩中添加题目。
+due-now = 现在待复习：{ $moves }，{ $puzzles }。
+due-moves = 开局库 { $count } 手
+due-puzzles = 题目 { $count } 道
+due-nothing = 现在没有待复习的内容。
+due-next = 下次复习：{ $time }。
+due-left = 剩余 { $count }
+train = 开始训练
+train-ahead = 提前训练
+line-task = 轮到{ $side }。你的开局库在这里下哪一手？
+line-wrong = { $move } 不在你的开局库中。再试一次。
+puzzle-task = 轮到{ $side }。实战下了 { $move }，请找出最佳着法。
+puzzle-wrong = { $move } 不是最佳着法。再试一次。
+puzzle-line = 最佳变化：{ $line }
+answer-right = { $move }，正确。
+answer-shown = 请下 { $moves }。
+exercise-waiting = 变化继续…
+exercise-over = 这道题已完成。
+exercise-next = 下一题
+export-progress = 导出进度
+import-progress = 导入进度…
+progress-imported = 进度已导入。
+season-source = 棋谱来源
+season-saved = 已保存
+season-archive = 棋谱库
+season-show = 查看
+season-name-player = 请输入棋谱库中的棋手。
+season-reviewing = 正在复盘 { $name } 的对局：{ $done }/{ $count }…
+season-loss = 平均每局亏 { $loss } 子。
+phase-opening = 开局
+phase-midgame = 中局
+phase-endgame = 尾局
+season-recurring = 反复出现的失误
+season-thrown = 错失胜局的尾局
+season-periods = 亏损子数的变化
+season-openings = 按开局
+season-games = 按对局
+season-none = 无。
+recurring-move = { $move }（{ $best } 更好）
+thrown-move = { $move }（{ $best } 可胜 { $margin } 子）
+add-puzzles = 把 { $count } 处失误加入题目
+add-line = 加入此变化
+lines-added = 已为{ $side }加入 { $count } 手。
+lines-removed = 已删除 { $count } 手。
+remove-move = 删除 { $move } 及其后续
+repertoire-empty = 在棋盘上摆出一条变化并加入，或导入带变化的文件。
+repertoire-size = 此开局库共有 { $count } 手。
+gaps = 尚未准备的常见应手
+unsound = 引擎认为不好的着法
+unsound-checking = 正在检查…
+departures = 实战中偏离的位置
+departures-need-games = 请在“我的战绩”中选择棋谱。
+departure-own = 你下了 { $move }，而不是 { $expected }
+departure-other = 对手下了 { $move }
+import-lines = 导入…
+export-lines = 导出 { $format }
 
 ## Games
 
@@ -416,6 +493,7 @@ key-paste = 打开剪贴板中的内容
 stored-you = 你
 stored-player = 玩家{ $number }
 stored-level = Outflank { $level } 级
+stored-human = Outflank 拟人 { $discs }
 stored-match = 第 { $game } 局（共 { $games } 局）
 stored-endgame = 尾局练习（{ $empties } 空）
 
@@ -502,6 +580,13 @@ said-no-player = 棋谱库中没有名为{ $name }的棋手
 said-nearest = 相近的名字
 said-several-players = { $name }可能是
 said-more-players = 另有 { $count } 人
+said-no-named-games = 没有带棋手姓名的已完成对局
+said-no-games-then = 该棋手在这些年份没有对局
+said-season-size = 最多只能统计 { $count } 局
+said-choose-years = 请指定年份
+said-repertoire-start = 开局库的变化必须从初始局面开始
+said-repertoire-size = 开局库最多只能有 { $count } 手
+said-not-progress = 这不是学习进度文件
 
 ## The clauses of the engine's messages: reading
 

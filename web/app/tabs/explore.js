@@ -6,6 +6,7 @@ import { byId, html, write } from "draw/dom.js";
 import { language, sentences, t } from "draw/language.js";
 import { engineText, openingName } from "draw/translate.js";
 import { moveText, opposite, signed, title } from "draw/words.js";
+import { addLines } from "../coach/add-line.js";
 import { Unanswered } from "../engine.js";
 import { fieldsOf, onFilesChosen } from "../forms.js";
 import { openRecord } from "../importer.js";
@@ -87,9 +88,10 @@ function summaryOf({ games: count, player, player_results: own, unreadable }) {
  * @param {import("../state.js").State} state
  * @param {import("../engine.js").Engine} engine
  * @param {import("../importer.js").Importer} importer
+ * @param {import("../coach/due.js").Due} due
  * @returns {import("../state.js").Tab}
  */
-export function exploreTab(state, engine, importer) {
+export function exploreTab(state, engine, importer, due) {
   const form = byId("filter", HTMLFormElement);
   const exploring = new LatestTask(engine);
   const suggesting = new LatestTask(engine);
@@ -209,6 +211,11 @@ export function exploreTab(state, engine, importer) {
   onFilesChosen(byId("choose-archive"), byId("archive-file", HTMLInputElement), (files) =>
     importer.openArchive(files),
   );
+  for (const button of byId("to-repertoire").querySelectorAll("button")) {
+    const color = button.value === "white" ? "white" : "black";
+    const add = () => addLines(engine, due, color, [state.game.textOf(state.node)]);
+    button.onclick = () => attempt(add);
+  }
   form.oninput = () => state.refresh();
   form.onsubmit = (event) => event.preventDefault();
 
@@ -226,6 +233,7 @@ export function exploreTab(state, engine, importer) {
       );
       if (!shown.position) write(byId("explored"), t("looking"));
       form.hidden = !state.about.archive;
+      byId("to-repertoire").hidden = state.node.ply === 0;
       const isStale = shown.position !== state.node.position;
       for (const id of ["continuations", "archived"]) byId(id).inert = isStale;
     },

@@ -9,16 +9,18 @@ import { whyIllegal } from "../refusals.js";
 import { matchText, winnerText } from "../results.js";
 import { attempt } from "../tasks.js";
 import { Values } from "../values.js";
+import { drawOpening } from "../xot.js";
 import { NewGameForm, today } from "./new-game.js";
 
 /**
  * @param {import("../state.js").State} state
  * @param {import("../engine.js").Engine} engine
  * @param {import("../game-runner.js").GameRunner} runner
+ * @param {import("../importer.js").Importer} importer
  * @returns {import("../state.js").Tab}
  */
-export function playTab(state, engine, runner) {
-  const form = new NewGameForm(state);
+export function playTab(state, engine, runner, importer) {
+  const form = new NewGameForm(state, importer);
   const hints = new Values(state, engine, { move_time: 1 });
   const resignDialog = byId("resign-dialog", HTMLDialogElement);
   const count = new ClosingCount(state, byId("play-tally"));
@@ -48,7 +50,18 @@ export function playTab(state, engine, runner) {
 
   async function startFromForm() {
     const { target, setup } = form.choices();
+    // This fails with the nearest names if the archive has no such player.
+    if (setup.opens_like) await engine.ask("explore", { player: setup.opens_like, depth: 1 });
     await start(target, setup);
+  }
+
+  async function startNextGame() {
+    const next = state.game.play?.next;
+    if (!next) return;
+    const game = { ...next.game, date: today() };
+    const startsPair = (next.setup.margins?.length ?? 0) % 2 === 0;
+    if (next.setup.listed && startsPair) game.moves = drawOpening();
+    await start({ name: next.name, game }, next.setup);
   }
 
   /** @param {string} move */
@@ -136,11 +149,7 @@ export function playTab(state, engine, runner) {
     state.go(state.game.end);
     attempt(() => state.send([{ do: "resign" }]));
   };
-  byId("next-game").onclick = () => {
-    const next = state.game.play?.next;
-    if (!next) return;
-    attempt(() => start({ name: next.name, game: { ...next.game, date: today() } }, next.setup));
-  };
+  byId("next-game").onclick = () => attempt(startNextGame);
 
   return {
     update(isOpen) {
@@ -152,6 +161,7 @@ export function playTab(state, engine, runner) {
       if (!isPlaying) count.hide();
       if (!isOpen) return;
       form.element.hidden = isPlaying;
+      if (!isPlaying) form.draw();
       byId("playing").hidden = !isPlaying;
       byId("keep-game").hidden = !state.game.play;
       if (isPlaying && state.game.play) drawGame(state.game.play);
