@@ -85,7 +85,11 @@ pub(crate) fn review<'py>(
     let kept = kept.map(ReviewFolder::new);
     let counts = Mutex::new((0, 0));
     let observe = |done, total| *locked(&counts) = (done, total);
-    let report = |py: Python| progress.call1(py, { *locked(&counts) }).map(drop);
+    let report = |py: Python| {
+        // The counts are copied first, so that the reviews go on while the caller's function runs.
+        let counts = *locked(&counts);
+        progress.call1(py, counts).map(drop)
+    };
     with_progress(
         py,
         |stop| season.review(reviewer, batch, kept.as_ref(), stop, observe),

@@ -27,11 +27,11 @@ def test_a_season_has_the_recurring_mistake_and_reviews_each_game_once(tmp_path,
 
     assert [period.name for period in found.periods] == ["2022", "2023", "2024"]
     assert [game.color for game in found.games] == ["black", "white", "white"]
-    [parallel] = found.openings["white"]
-    assert (parallel.name, parallel.indices) == ("Parallel", [1, 2])
+    [mouse] = found.openings["white"]
+    assert (mouse.name, mouse.indices) == ("Mouse", [1, 2])
     [mistake] = found.recurring
     assert {spot.judgement.move for spot in mistake.spots} == {"f4", "c5"}
-    assert parallel.discs_lost.total >= mistake.loss > 2
+    assert mouse.discs_lost.total >= mistake.loss > 2
     with pytest.raises(ValueError, match="no player"):
         archive.season("eve")
 

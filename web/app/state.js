@@ -26,6 +26,11 @@ import { attempt, notify } from "./tasks.js";
  * @property {Record<string, () => unknown>} [keys] What keys do while it is open.
  */
 
+/**
+ * One of the coach's pages.
+ * @typedef {Tab & { receive: (files: File[]) => Promise<unknown> }} CoachPage
+ */
+
 export class State {
   tab = "play";
   /** The move under the pointer or the keyboard's cursor. */

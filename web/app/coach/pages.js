@@ -11,7 +11,7 @@ import { trainingPage } from "./training.js";
  * @param {import("../importer.js").Importer} importer
  * @param {import("./due.js").Due} due
  * @param {(name: string) => void} open Shows the page of this name.
- * @returns {Record<string, import("../tabs/coach.js").CoachPage>}
+ * @returns {Record<string, import("../state.js").CoachPage>}
  */
 export function coachPages(state, engine, importer, due, open) {
   const season = new Season(state, engine, importer, due);

@@ -23,7 +23,7 @@ const wholeLine = (line) => lineText(line, line.length);
  * @param {import("../importer.js").Importer} importer
  * @param {import("./season.js").Season} season
  * @param {import("./due.js").Due} due
- * @returns {import("../tabs/coach.js").CoachPage}
+ * @returns {import("../state.js").CoachPage}
  */
 export function repertoirePage(state, engine, importer, season, due) {
   const colorButtons = byId("repertoire-colors").querySelectorAll("button");

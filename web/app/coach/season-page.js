@@ -28,7 +28,7 @@ function gameText({ opponent, date, margin }) {
  * @param {import("./season.js").Season} season
  * @param {import("./due.js").Due} due
  * @param {(page: string) => void} openPage
- * @returns {import("../tabs/coach.js").CoachPage}
+ * @returns {import("../state.js").CoachPage}
  */
 export function seasonPage(state, engine, season, due, openPage) {
   const form = byId("season-form", HTMLFormElement);

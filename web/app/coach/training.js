@@ -40,7 +40,7 @@ function dueText({ due_moves, due_puzzles, next_due, moves, puzzles }) {
  * @param {import("../state.js").State} state
  * @param {import("../engine.js").Engine} engine
  * @param {import("./due.js").Due} due
- * @returns {import("../tabs/coach.js").CoachPage}
+ * @returns {import("../state.js").CoachPage}
  */
 export function trainingPage(state, engine, due) {
   /** @type {Question | null} */

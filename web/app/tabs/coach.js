@@ -7,11 +7,6 @@ import { whyIllegal } from "../refusals.js";
 import { LatestTask } from "../tasks.js";
 
 /**
- * One of the coach's pages.
- * @typedef {import("../state.js").Tab & { receive: (files: File[]) => Promise<unknown> }} CoachPage
- */
-
-/**
  * @param {import("../state.js").State} state
  * @param {import("../engine.js").Engine} engine
  * @param {import("../importer.js").Importer} importer
@@ -21,10 +16,10 @@ import { LatestTask } from "../tasks.js";
 export function coachTab(state, engine, importer, due) {
   const buttons = byId("coach-pages").querySelectorAll("button");
   const loading = new LatestTask(engine);
-  /** @type {Record<string, CoachPage>} */
+  /** @type {Record<string, import("../state.js").CoachPage>} */
   let pages = {};
   let chosen = preferences().coachPage;
-  /** @type {() => CoachPage | undefined} */
+  /** @type {() => import("../state.js").CoachPage | undefined} */
   const page = () => pages[chosen];
 
   /** @param {string} name */
