@@ -17,8 +17,9 @@ const ROW_SPREAD: f64 = 0.03;
 const OUTPUT_SPREAD: f64 = 0.3;
 /// A position with this many games is left out, since the opening counts decide there.
 const WELL_KNOWN_GAMES: f64 = 50.0;
-/// A move whose chance is wrong by less than this changes no weight, which saves most of the time.
-const LEAST_ERROR: f32 = 0.005;
+/// A move that is less likely than this and was not played is left out of a step, which saves most
+/// of the time.
+const LEAST_CHANCE: f64 = 0.005;
 /// Progress is reported once in this many positions.
 const REPORT_EVERY: usize = 10_000;
 
@@ -59,11 +60,13 @@ fn descend(instinct: &mut Instinct, empties: u32, sights: &[Sight], played: Move
     let activations: Vec<_> = sights.iter().map(|sight| instinct.activations(sight)).collect();
     let chances = instinct.weigh(empties, &activations);
     let output = instinct.outputs[stage(empties)];
-    for ((sight, own), chance) in sights.iter().zip(&activations).zip(chances) {
-        let error = f32::from(played == sight.square.into()) - chance as f32;
-        if error.abs() < LEAST_ERROR {
-            continue;
-        }
+    let is_played = |at: usize| played == sights[at].square.into();
+    let kept = || (0..sights.len()).filter(|&at| is_played(at) || chances[at] >= LEAST_CHANCE);
+    // The errors must add up to zero. Otherwise the weights that all moves share grow without end.
+    let total: f64 = kept().map(|at| chances[at]).sum();
+    for at in kept() {
+        let (sight, own) = (&sights[at], &activations[at]);
+        let error = f32::from(is_played(at)) - (chances[at] / total) as f32;
         let step = rate * error;
         let change: Row = std::array::from_fn(|at| f32::from(own[at] > 0.0) * step * output[at]);
         for &row in &sight.rows {
@@ -75,4 +78,25 @@ fn descend(instinct: &mut Instinct, empties: u32, sights: &[Sight], played: Move
 
 fn add(row: &mut Row, change: &Row) {
     row.iter_mut().zip(change).for_each(|(weight, change)| *weight += change);
+}
+
+#[cfg(test)]
+mod tests {
+    use outflank_core::rules::{Game, Score};
+
+    use super::*;
+
+    #[test]
+    fn a_weight_that_all_moves_share_does_not_drift() {
+        let position = "f5d6c3d3c4".parse::<Game>().unwrap().position();
+        let sights = Sight::all(position.board, |_| Score::ZERO);
+        let is_shared = |row: &&u16| sights.iter().all(|sight| sight.rows.contains(row));
+        let shared = usize::from(*sights[0].rows.iter().find(is_shared).unwrap());
+        let mut instinct = Instinct { rows: vec![[0.1; _]; ROWS], outputs: [[0.3; _]; _] };
+        for step in 0..2000 {
+            let played = sights[step % 2].square.into();
+            descend(&mut instinct, position.empties(), &sights, played, FIRST_RATE / 4.0);
+        }
+        assert!((instinct.rows[shared][0] - 0.1).abs() < 1e-4, "{}", instinct.rows[shared][0]);
+    }
 }
