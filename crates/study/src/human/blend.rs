@@ -10,7 +10,7 @@ use super::softmax;
 
 /// The game is divided into stages of ten moves, each with its own factors.
 pub const STAGES: usize = 6;
-pub const TERMS: usize = 8;
+pub const TERMS: usize = 12;
 /// The strength at which the terms that depend on strength are zero, in discs a game.
 const USUAL_STRENGTH: f64 = 50.0;
 /// A lead or a deficit counts up to this many discs.
@@ -45,7 +45,7 @@ impl Candidate {
             self.loss * lopsidedness,
         ];
         let skill = (USUAL_STRENGTH / strength).ln();
-        bytemuck::cast([own, own.map(|term| term * skill)])
+        bytemuck::cast([1.0, skill, skill * skill].map(|factor| own.map(|term| term * factor)))
     }
 }
 

@@ -33,22 +33,38 @@ fn prediction(model: &HumanModel, choice: &Choice) -> usize {
     (0..chances.len()).max_by(|&a, &b| chances[a].total_cmp(&chances[b])).unwrap_or_default()
 }
 
-/// Plays a game at one strength on both sides, and returns what one side gives up in it. Each turn
-/// counts with its expected loss, which varies less than the loss of the move that is drawn.
-fn play(model: &HumanModel, strength: f64, searcher: &mut Searcher, seed: u64) -> Losses {
+/// Plays a game between two strengths, and returns what each side gives up in it. Each turn counts
+/// with its expected loss, which varies less than the loss of the move that is drawn.
+fn play(
+    model: &HumanModel,
+    strengths: [f64; 2],
+    searcher: &mut Searcher,
+    seed: u64,
+) -> [Losses; 2] {
     let mut rng = rng_for(seed, 0);
-    let mut losses = Losses::default();
+    let mut losses = [Losses::default(); 2];
     let mut board = Board::START;
-    loop {
+    for side in [0, 1].into_iter().cycle() {
         let values = human::values(&searcher.run(board, &model.limits(board.empties())));
         let candidates = model.candidates(board, &values, |board| searcher.evaluate(board));
-        let chances = model.blend.chances(board.empties(), &candidates, strength);
+        let chances = model.blend.chances(board.empties(), &candidates, strengths[side]);
         let expected: f64 = candidates.iter().zip(&chances).map(|(it, p)| it.loss * p).sum();
-        losses[Phase::at(board.empties()) as usize] += expected / 2.0;
+        losses[side][Phase::at(board.empties()) as usize] += expected;
         let options = chances.iter().zip(&values).map(|(chance, it)| (chance.ln(), it.0));
-        let Some(played) = weighted_choice(options, &mut rng) else { return losses };
+        let Some(played) = weighted_choice(options, &mut rng) else { break };
         board = board.play_unchecked(played);
     }
+    losses
+}
+
+/// What the people of a group give up in a game.
+fn mean_losses(group: &[&Player]) -> Losses {
+    let games = (group.len() * GAMES_OF_PLAYER) as f64;
+    let mut losses = Losses::default();
+    for choice in group.iter().flat_map(|player| &player.choices) {
+        losses[Phase::at(choice.board.empties()) as usize] += choice.loss() / games;
+    }
+    losses
 }
 
 impl Trainer<'_> {
@@ -87,8 +103,9 @@ impl Trainer<'_> {
         Ok(table)
     }
 
-    /// A table of what people of each strength give up in each phase, beside what the model does
-    /// in `games` games against itself.
+    /// A table of what people of each strength give up in each phase, beside what the model does in
+    /// `games` games as Black and about as many as White. The model meets all strengths in turn, as
+    /// the people have, because there is less to give up in a one-sided game.
     pub(super) fn compare_losses(
         &self,
         model: &HumanModel,
@@ -97,32 +114,44 @@ impl Trainer<'_> {
     ) -> Result<String> {
         let mut ranked: Vec<_> = players.iter().collect();
         ranked.sort_by(|a, b| a.strength.total_cmp(&b.strength));
+        let groups: Vec<_> = ranked.chunks(ranked.len().div_ceil(GROUPS)).collect();
+        let theirs: Vec<_> = groups.iter().map(|group| mean_losses(group)).collect();
+        let strength = |group: usize| theirs[group].iter().sum::<f64>();
+        let usable =
+            |group| strength(group).clamp((*STRENGTHS.start()).into(), (*STRENGTHS.end()).into());
+
+        let total = games * groups.len() as u64;
+        let play_game = |searcher: &mut Searcher, number: u64| {
+            let black = number as usize % groups.len();
+            let white = (black + number as usize / groups.len()) % groups.len();
+            [black, white].into_iter().zip(play(
+                model,
+                [black, white].map(usable),
+                searcher,
+                number,
+            ))
+        };
+        let mut own = vec![Vec::new(); groups.len()];
+        let progress = self.counter("playing");
+        let mut done = 0;
+        batch::in_order(&self.setup, 0..total, play_game, |sides| {
+            sides.for_each(|(group, losses)| own[group].push(losses));
+            done += 1;
+            progress(done, total);
+            Ok(())
+        })?;
+
         let mut table = String::from(
             "Discs given up a game\n\
              strength  games    opening       midgame       endgame\n\
              \x20                people model  people model  people model\n",
         );
-        let progress = self.counter("playing");
-        for (number, group) in (0..).zip(ranked.chunks(ranked.len().div_ceil(GROUPS))) {
-            let their_games = group.len() * GAMES_OF_PLAYER;
-            let mut theirs = Losses::default();
-            for choice in group.iter().flat_map(|player| &player.choices) {
-                theirs[Phase::at(choice.board.empties()) as usize] +=
-                    choice.loss() / their_games as f64;
+        for (number, (group, own)) in groups.iter().zip(own).enumerate() {
+            table += &format!("{:>8.0} {:>6}", strength(number), group.len() * GAMES_OF_PLAYER);
+            for (phase, people) in theirs[number].iter().enumerate() {
+                let mean = own.iter().map(|losses| losses[phase]).sum::<f64>() / own.len() as f64;
+                table += &format!("  {people:>6.1} {mean:>5.1}");
             }
-            let strength = theirs.iter().sum::<f64>();
-            let usable = strength.clamp((*STRENGTHS.start()).into(), (*STRENGTHS.end()).into());
-            let mut own = Losses::default();
-            let mut done = number * games;
-            let play_game = |searcher: &mut Searcher, seed| play(model, usable, searcher, seed);
-            batch::in_order(&self.setup, done..done + games, play_game, |losses| {
-                own.iter_mut().zip(losses).for_each(|(sum, loss)| *sum += loss / games as f64);
-                done += 1;
-                progress(done, GROUPS as u64 * games);
-                Ok(())
-            })?;
-            table += &format!("{strength:>8.0} {their_games:>6}");
-            table.extend(theirs.iter().zip(own).map(|(a, b)| format!("  {a:>6.1} {b:>5.1}")));
             table += "\n";
         }
         Ok(table)
