@@ -26,6 +26,15 @@ MAIN_SCRIPT = '<script type="module" src="app/main.js"></script>'
 MARK = ".outflank-build"
 GREEN = "#23885a"
 ICON_SIZES = [192, 512]
+USUAL_FILTER = {"id": lzma.FILTER_LZMA2}
+# Weights lie in rows, so a byte's place in its row helps to predict it. That saves 3%.
+WEIGHTS_FILTER = USUAL_FILTER | {
+    "preset": 6 | lzma.PRESET_EXTREME,
+    "nice_len": 273,
+    "lc": 2,
+    "lp": 2,
+    "pb": 4,
+}
 
 Files = dict[str, bytes]
 
@@ -47,7 +56,8 @@ class Asset:
 def asset(name: str, source: Path, compression: str) -> Asset:
     content = source.read_bytes()
     if compression == "xz":
-        packed = lzma.compress(content, check=lzma.CHECK_CRC32)
+        filters = [WEIGHTS_FILTER if source.suffix == ".weights" else USUAL_FILTER]
+        packed = lzma.compress(content, check=lzma.CHECK_CRC32, filters=filters)
     else:
         packed = gzip.compress(content, 6, mtime=0)
     # With an ending such as `.gz`, some hosts would have the browser unpack it.

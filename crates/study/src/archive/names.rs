@@ -4,7 +4,9 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::sync::LazyLock;
 
 use outflank_core::error::{Result, bail, excerpt, printable};
 
@@ -20,6 +22,14 @@ const LEAST_SIMILARITY: f64 = 0.65;
 /// slow.
 const LONGEST_MISSPELLING: usize = 200;
 
+/// Each character of the alphabets in plain letters. `build.rs` makes the table.
+static ALPHABETS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    include_str!(concat!(env!("OUT_DIR"), "/alphabets.txt")).split('\n').collect()
+});
+const FULL_WIDTH_ASCII: RangeInclusive<char> = '\u{ff01}'..='\u{ff5e}';
+/// A full-width character lies this far after the usual one.
+const FULL_WIDTH_OFFSET: usize = 0xfee0;
+
 /// A name in normal form: without case, accents and punctuation, and with its words sorted.
 pub(crate) fn name_key(name: &str) -> String {
     let mut words = plain_words(name);
@@ -32,9 +42,9 @@ pub(super) fn plain_words(name: &str) -> Vec<String> {
     let mut plain = String::new();
     for c in name.chars() {
         // Only alphabets are transliterated: Chinese names that sound alike are still different.
-        let is_in_an_alphabet = c < '\u{2070}';
-        let is_full_width_ascii = ('\u{ff01}'..='\u{ff5e}').contains(&c);
-        match deunicode::deunicode_char(c).filter(|_| is_in_an_alphabet || is_full_width_ascii) {
+        let code =
+            if FULL_WIDTH_ASCII.contains(&c) { c as usize - FULL_WIDTH_OFFSET } else { c as usize };
+        match ALPHABETS.get(code) {
             Some(letters) => plain += letters,
             None => plain.push(c),
         }
