@@ -52,6 +52,8 @@ pub mod engine;
 #[doc(hidden)]
 pub mod batch;
 mod bench;
+#[doc(hidden)]
+pub mod shared_proof;
 
 #[doc(inline)]
 pub use {

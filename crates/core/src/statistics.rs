@@ -14,6 +14,16 @@ pub(crate) fn normal_cdf(x: f64) -> f64 {
     0.5 + sum * (-x * x / 2.0).exp() / std::f64::consts::TAU.sqrt()
 }
 
+/// The inverse of [`normal_cdf`], found by bisection.
+pub(crate) fn normal_quantile(share: f64) -> f64 {
+    let (mut low, mut high) = (-8.0, 8.0);
+    while high - low > 1e-6 {
+        let middle = f64::midpoint(low, high);
+        if normal_cdf(middle) < share { low = middle } else { high = middle }
+    }
+    low
+}
+
 /// A generator for item `index` of the job with `seed`, whatever thread or shard runs it.
 pub fn rng_for(seed: u64, index: u64) -> fastrand::Rng {
     let base = fastrand::Rng::with_seed(seed).u64(..);
@@ -43,6 +53,7 @@ mod tests {
     fn the_normal_distribution_has_its_known_quantiles() {
         for (x, share) in [(0.0, 0.5), (1.959_964, 0.975), (-1.0, 0.158_655), (9.0, 1.0)] {
             assert!((super::normal_cdf(x) - share).abs() < 1e-6, "at {x}");
+            assert!(x > 8.0 || (super::normal_quantile(share) - x).abs() < 1e-4, "at {x}");
         }
     }
 }

@@ -5,10 +5,13 @@
 use std::time::Duration;
 
 use fastrand::Rng;
+use outflank_core::binary::{self, Fields, Format};
 use outflank_core::cpu::AnyKernel;
 use outflank_core::eval::Weights;
 use outflank_core::rules::{Board, Move, Score, Symmetry};
 use outflank_core::search::*;
+use outflank_core::shared_proof::{Answers, Progress, SharedProof};
+use outflank_core::{Color, Engine, Options, Position};
 
 fn searcher(threads: usize, hash_bytes: usize, kernel: AnyKernel) -> Searcher {
     Searcher::new(&Setup {
@@ -87,6 +90,71 @@ fn fill_with_guesses(searcher: &mut Searcher, board: Board, rng: &mut Rng) {
     searcher.run(board, &limits);
 }
 
+/// Cuts a search short, and carries on from its checkpoint with empty tables.
+fn check_resumed(searcher: &mut Searcher, board: Board, discs: i32, rng: &mut Rng) {
+    let cut_short = match rng.u32(..3) {
+        0 => Limits::default().confidence(rng.u8(..=100)),
+        1 => Limits::default().win_loss_draw(),
+        _ => Limits::default().nodes(rng.u64(1..50_000)),
+    };
+    let mut checkpoint = None;
+    let keep = |watch: &Watch| {
+        while watch.wait(Duration::MAX) {}
+        checkpoint = Some(Checkpoint::from_bytes(&watch.checkpoint().to_bytes()).unwrap());
+    };
+    searcher.search_watched(board, &cut_short, &Stop::new(), None, keep).unwrap();
+    searcher.clear();
+    let (limits, stop) = (Limits::default(), Stop::new());
+    let report =
+        searcher.search_watched(board, &limits, &stop, checkpoint.as_ref(), |_| {}).unwrap();
+    assert!(report.is_exact() && report.score() == Score::from_discs(discs), "{board:?}");
+    check_line(board, &report.lines[0]);
+}
+
+/// An engine that takes its shallow searches to be free of error, so that it often predicts wrongly.
+fn rash_engine() -> Engine {
+    let file = Weights::built_in().unwrap().to_bytes();
+    let (header, body) = file.split_at(Format::HEADER_LEN);
+    let mut fields = Fields(body);
+    let mut blocks = [(); 3].map(|()| fields.block().unwrap().to_vec());
+    blocks[2].fill(0);
+    let file = [header.to_vec(), blocks.map(|block| binary::block(&block)).concat()].concat();
+    let weights = outflank_core::Weights::from_bytes(&file).unwrap();
+    Engine::new(&Options::default().threads(1).hash_mb(1).loaded_weights(weights)).unwrap()
+}
+
+/// Shares a proof out, has `searcher` solve its problems, and returns the number of rounds.
+fn check_shared(
+    predictor: &mut Engine,
+    searcher: &mut Searcher,
+    board: Board,
+    discs: i32,
+    shards: u32,
+) -> usize {
+    let position = Position::from_bitboards(board.mover, board.opponent, Color::Black).unwrap();
+    let mut proof = SharedProof::new(position, shards);
+    let mut answers = Answers::default();
+    loop {
+        if let Progress::Solved { best, score } = proof.advance(predictor, &answers).unwrap() {
+            assert_eq!(score.get(), discs, "{board:?}");
+            assert_eq!(best.is_none(), board.is_over());
+            let reply = best.map(|best| oracle(board.play_unchecked(best), -discs, 1 - discs));
+            assert!(reply.is_none_or(|reply| reply == -discs), "{board:?}: {best:?}");
+            return proof.rounds().len();
+        }
+        proof = SharedProof::from_bytes(&proof.to_bytes()).unwrap();
+        let known = proof.proven(&answers).unwrap();
+        assert!((known.lower.get()..=known.upper.get()).contains(&discs), "{board:?}");
+        for problem in proof.rounds().last().unwrap() {
+            let (lower, upper) = problem.window();
+            let limits = Limits::default().window(lower.score(), upper.score());
+            let report = searcher.run(problem.position.board, &limits);
+            assert!(report.is_proven());
+            answers.add(problem.position, report.score().whole(), report.lines[0].bound);
+        }
+    }
+}
+
 /// `OUTFLANK_PROOFS` sets the number of positions, for a long run.
 #[test]
 fn proofs_agree_with_plain_alpha_beta() {
@@ -105,6 +173,8 @@ fn proofs_agree_with_plain_alpha_beta() {
     ];
     let mut searchers =
         setups.map(|(threads, hash_bytes, kernel)| searcher(threads, hash_bytes, kernel));
+    let mut predictor = rash_engine();
+    let mut most_rounds = 0;
     for number in 0..count {
         // Most positions are small, so that many can be checked. The larger ones reach the table,
         // ProbCut and the splits.
@@ -126,7 +196,58 @@ fn proofs_agree_with_plain_alpha_beta() {
             }
             check_proof(searcher, symmetry.board(board), discs);
         }
+        searcher.clear();
+        check_resumed(searcher, board, discs, &mut rng);
+        let rounds = check_shared(&mut predictor, searcher, board, discs, rng.u32(1..5));
+        most_rounds = most_rounds.max(rounds);
     }
+    assert!(most_rounds > 2, "no prediction has failed twice");
+}
+
+#[test]
+fn a_resumed_proof_does_not_repeat_its_work() {
+    let mut searcher = searcher(1, 1 << 24, AnyKernel::fastest());
+    let board = Board::START.random_walk(20, &mut Rng::with_seed(7));
+    let (limits, stop) = (Limits::default(), Stop::new());
+    let mut checkpoint = None;
+    let keep = |watch: &Watch| {
+        while watch.wait(Duration::MAX) {}
+        checkpoint = Some(watch.checkpoint());
+    };
+    let first = searcher.search_watched(board, &limits, &stop, None, keep).unwrap();
+    searcher.clear();
+    let again =
+        searcher.search_watched(board, &limits, &stop, checkpoint.as_ref(), |_| {}).unwrap();
+    // The second count includes the first.
+    assert!(again.nodes > first.nodes && again.nodes - first.nodes < first.nodes / 50);
+    let other = board.play_unchecked(again.best_move().unwrap());
+    assert!(searcher.search_watched(other, &limits, &stop, checkpoint.as_ref(), |_| {}).is_err());
+}
+
+#[test]
+fn answers_that_contradict_each_other_prove_nothing() {
+    let board = Board::START.random_walk(10, &mut Rng::with_seed(8));
+    let position = Position::from_bitboards(board.mover, board.opponent, Color::Black).unwrap();
+    let (mut proof, mut answers) = (SharedProof::new(position, 1), Answers::default());
+    let mut engine = Engine::new(&Options::default().hash_mb(1)).unwrap();
+    assert_eq!(proof.advance(&mut engine, &answers).unwrap(), Progress::Unsolved);
+    let problem = proof.rounds()[0][0];
+    answers.add(problem.position, problem.window().0, Bound::AtMost);
+    answers.add(problem.position, problem.window().1, Bound::AtLeast);
+    assert!(proof.advance(&mut engine, &answers).unwrap_err().to_string().contains("contradict"));
+}
+
+#[test]
+fn threads_in_lockstep_prove_the_same_score_and_always_take_the_same_time() {
+    let board = Board::START.random_walk(19, &mut Rng::with_seed(9));
+    let [one, eight, again] = [1, 8, 8].map(|threads| {
+        let mut searcher = searcher(threads, 1 << 24, AnyKernel::fastest());
+        let (report, time) = searcher.search_in_lockstep(board, &Limits::default());
+        assert!(report.is_exact() && report.nodes <= time * threads as u64);
+        (report.score(), report.nodes, time)
+    });
+    assert_eq!((one.0, one.1), (eight.0, one.2));
+    assert!(eight == again && eight.2 < one.2 / 2, "{one:?} {eight:?} {again:?}");
 }
 
 #[test]

@@ -9,8 +9,8 @@ pub use kernel::Kernel;
 pub use options::{Options, Weights};
 
 use crate::error::Result;
-use crate::rules::{Position, Score, Square};
-use crate::search::{Limits, Report, Searcher, Setup, Stop};
+use crate::rules::{Discs, Position, Score, Square};
+use crate::search::{Checkpoint, Limits, ProofCosts, Report, Searcher, Setup, Stop, Watch};
 
 /// Searches positions, and keeps what it learns from one search to the next.
 pub struct Engine {
@@ -46,6 +46,24 @@ impl Engine {
         mut observe: impl FnMut(&Report),
     ) -> Report {
         self.searcher.search(position.board, limits, stop, &mut observe)
+    }
+
+    /// See [`Searcher::search_watched`].
+    #[doc(hidden)]
+    pub fn search_watched(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+        earlier: Option<&Checkpoint>,
+        watcher: impl FnOnce(&Watch) + Send,
+    ) -> Result<Report> {
+        self.searcher.search_watched(position.board, limits, stop, earlier, watcher)
+    }
+
+    /// See [`Searcher::proof_costs`].
+    pub(crate) fn proof_costs(&mut self, position: &Position, alpha: Discs) -> ProofCosts {
+        self.searcher.proof_costs(position.board, alpha)
     }
 
     /// The evaluation for the side to move, with no search. A finished game has its result.

@@ -3,13 +3,14 @@
 //! To prove a move, the solver must answer every reply. So its cost is the sum, over the replies,
 //! of the cost of the likeliest answer. Those smaller costs can be predicted better than the whole.
 
+use super::Searcher;
 use super::node::Node;
 use super::order::{Candidate, List, RatingEffort, sort};
 use super::worker::Worker;
-use crate::cpu::{Kernel, enter};
+use crate::cpu::{Kernel, enter, with_kernel};
 use crate::eval::Features;
 use crate::eval::ordering::{E_FOLD, NETWORK_FROM};
-use crate::rules::Score;
+use crate::rules::{Board, Discs, Move, Score};
 
 /// The fewest empties at which a forecast saves more than it costs.
 const FORECAST_FROM: u32 = 17;
@@ -29,6 +30,13 @@ const GAP_PER_EMPTY: i32 = 20;
 const UNLIKELY: Score = Score::of(2);
 /// How much lower the logarithm of the cost is taken to be for a move that forces a pass.
 const PASS_SAVING: i32 = 3 * E_FOLD / 4;
+
+/// A forecast only compares the moves of one node. These numbers turn it into the nodes of a whole
+/// solve. They were fitted to 830 problems of shared proofs, whose logarithm they predict to within
+/// 0.74 (one standard deviation).
+const WHOLE_COST_PER_FORECAST: f64 = 1.2;
+const WHOLE_COST_PER_EMPTY: f64 = 0.54;
+const WHOLE_COST_BASE: f64 = -10.9;
 
 /// A forecast counts for five eighths, and the direct prediction for the rest.
 #[inline(always)]
@@ -59,6 +67,29 @@ impl<K: Kernel> Worker<'_, K> {
             }
             sort(&mut candidates[..contenders]);
         }
+    }
+
+    #[inline(always)]
+    fn proof_costs(&mut self, node: &Node) -> ProofCosts {
+        let mut list = List::new();
+        let candidates = self.list(node.board, node.board.moves_with(self.kernel), &mut list);
+        let features = Features::of(self.kernel, node.board);
+        if node.depth >= FORECAST_FROM {
+            let effort = RatingEffort { is_thinned: false, depth: 0 };
+            self.rate_for_proof(node, &features, candidates, effort).ok();
+            sort(candidates);
+        }
+        let mut moves = Vec::new();
+        for candidate in candidates.iter() {
+            let mut log_nodes = WHOLE_COST_PER_EMPTY * f64::from(node.depth);
+            if node.depth >= FORECAST_FROM {
+                let forecast = self.forecast(node, &features, candidate, node.depth >= NESTED_FROM);
+                let log_cost = f64::from(blend(candidate.log_cost, forecast)) / f64::from(E_FOLD);
+                log_nodes += WHOLE_COST_BASE + WHOLE_COST_PER_FORECAST * log_cost;
+            }
+            moves.push((candidate.square.into(), log_nodes.exp()));
+        }
+        ProofCosts { moves, nodes: self.nodes }
     }
 
     /// The logarithm, in [`E_FOLD`]s, of the nodes that it will take to prove `candidate`.
@@ -111,6 +142,29 @@ impl<K: Kernel> Worker<'_, K> {
             true => blend(answer.log_cost, self.forecast(node, features, answer, false)),
             false => answer.log_cost,
         })
+    }
+}
+
+/// What it would take to prove each move of a position.
+pub(crate) struct ProofCosts {
+    /// Each move with its predicted nodes, the likeliest first.
+    pub(crate) moves: Vec<(Move, f64)>,
+    /// The nodes that the forecasts have taken.
+    pub(crate) nodes: u64,
+}
+
+impl Searcher {
+    /// Predicts the cost of proving each move better than `alpha`. The game must not be over.
+    pub(crate) fn proof_costs(&mut self, board: Board, alpha: Discs) -> ProofCosts {
+        if board.moves() == 0 {
+            // Refuting all replies is taken to cost as much as proving each of them.
+            let replies = self.proof_costs(board.passed(), -alpha);
+            let cost = replies.moves.iter().map(|(_, cost)| cost).sum();
+            return ProofCosts { moves: vec![(Move::Pass, cost)], ..replies };
+        }
+        let node = Node::test(board, alpha);
+        with_kernel!(self.kernel, |kernel| self
+            .alone(kernel, |worker| enter!(kernel, worker.proof_costs(&node))))
     }
 }
 

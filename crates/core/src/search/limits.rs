@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::{Clock, Selectivity, Tuning};
-use crate::rules::{Move, Score, Square};
+use crate::rules::{Discs, Move, Score, Square};
 
 /// When a search ends. The first limit reached counts; with none, it runs to a proof.
 ///
@@ -162,6 +162,20 @@ impl Limits {
         } else {
             Selectivity(tuning.bold_cut as u8)
         })
+    }
+
+    /// The limits for the opponent's reply to a forced pass.
+    pub(super) fn after_pass(&self) -> Self {
+        // On a clock, a forced pass is not worth any time.
+        let depth = if self.clock.is_some() { Some(1) } else { self.depth };
+        Self { lines: 1, among: !0, window: (-self.window.1, -self.window.0), depth, ..*self }
+    }
+
+    /// Whether the search only tests a bound: it has no limit, and no final score lies inside its
+    /// window.
+    pub(super) fn is_test_of_bound(&self) -> bool {
+        let (floor, ceiling) = self.window;
+        !self.is_budgeted() && ceiling <= (floor.even_floor() + Discs::STEP).fine()
     }
 
     /// Whether there is a limit on depth, nodes or time.

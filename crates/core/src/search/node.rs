@@ -12,7 +12,7 @@ use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
 use crate::eval::ordering::NETWORK_FROM;
 use crate::rules::stability::Rounds;
-use crate::rules::{Board, Score, Square, Squares};
+use crate::rules::{Board, Discs, Score, Square, Squares};
 
 /// The least depth at which a node looks up its children in the table before it searches any: in
 /// the midgame, and in the endgame.
@@ -43,6 +43,20 @@ pub(super) struct Node {
 }
 
 impl Node {
+    /// The null-window node that proves whether the mover gets more than `alpha` discs.
+    pub(super) fn test(board: Board, alpha: Discs) -> Self {
+        let alpha = alpha.fine();
+        Self {
+            board,
+            depth: board.empties(),
+            alpha,
+            beta: alpha + Score::TICK,
+            selectivity: Selectivity::NONE,
+            kind: Kind::Scout,
+            guess: alpha,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn reaches_end(&self) -> bool {
         self.depth >= self.board.empties()

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::lockstep::Lockstep;
 use super::split::Split;
 use super::worker::Padded;
 use crate::platform::{self, Thread};
@@ -43,6 +44,8 @@ pub(super) struct Offers {
     idle: Padded<AtomicUsize>,
     /// Whether helpers are running.
     is_open: AtomicBool,
+    /// Set if the threads take turns, to predict their speed on more cores.
+    pub(super) lockstep: Option<Lockstep>,
 }
 
 impl Offers {
@@ -52,16 +55,23 @@ impl Offers {
             idlers: Padded::default(),
             idle: Padded::default(),
             is_open: AtomicBool::new(false),
+            lockstep: None,
         }
+    }
+
+    pub(super) fn threads(&self) -> usize {
+        self.slots.len()
     }
 
     pub(super) fn open(&self) {
         self.is_open.store(true, Relaxed);
+        self.lockstep.iter().for_each(Lockstep::open);
     }
 
     /// Tells the helper threads to end, and wakes every thread that is waiting.
     pub(super) fn close(&self) {
         self.is_open.store(false, Relaxed);
+        self.lockstep.iter().for_each(Lockstep::close);
         (0..self.slots.len()).for_each(|id| self.wake(id));
     }
 
@@ -76,6 +86,9 @@ impl Offers {
     }
 
     pub(super) fn wake(&self, id: usize) {
+        if let Some(lockstep) = &self.lockstep {
+            return lockstep.wake(id);
+        }
         // The swap prevents a lost wake-up: either the waiting thread sees the flag, or we see its
         // handle and unpark it.
         self.slots[id].woken.0.swap(true, AcqRel);
@@ -123,13 +136,17 @@ impl Offers {
         let offers = lists.filter_map(|list| locked(list).iter().find(suits).cloned());
         let found = offers.max_by_key(|split| split.depth());
         if found.is_none() {
-            self.wait(&self.slots[id]);
+            self.wait(id);
         }
         self.change_idlers(|idlers| idlers.retain(|idler| idler.id != id));
         found
     }
 
-    fn wait(&self, slot: &Slot) {
+    fn wait(&self, id: usize) {
+        if let Some(lockstep) = &self.lockstep {
+            return lockstep.wait(id);
+        }
+        let slot = &self.slots[id];
         slot.thread.get_or_init(platform::current);
         for spin in (1..=SPINS).take_while(|_| !slot.woken.0.load(Acquire)) {
             if spin % SPINS_IN_A_ROW == 0 { platform::yield_now() } else { std::hint::spin_loop() }

@@ -6,7 +6,9 @@ use std::time::Duration;
 use super::clock::Pace;
 use super::node::{Best, Kind, Node};
 use super::order::List;
+use super::passes::{Finished, Passes, Running};
 use super::probcut::LOPSIDED;
+use super::table::Stored;
 use super::worker::{Aborted, Worker};
 use super::{Bound, Limits, Line, Report, Selectivity, Tuning, split};
 use crate::cpu::{Kernel, enter};
@@ -62,7 +64,10 @@ fn plan(empties: u32, limits: &Limits, tuning: &Tuning) -> Vec<Pass> {
         if empties < BUDGETED_SIGMAS_FROM { &[] } else { &BUDGETED_SIGMAS.map(|more| first + more) }
     } else {
         let deepest = empties.saturating_sub(GUESS_SHORT_OF_END).min(empties / 2 + 2);
-        passes.extend((2..=deepest).step_by(2).map(midgame));
+        // These passes guess the score, which a test of one bound does not need.
+        if !limits.is_test_of_bound() {
+            passes.extend((2..=deepest).step_by(2).map(midgame));
+        }
         PROOF_SIGMAS.iter().rfind(|(from, _)| empties >= *from).map_or(&[], |(_, sigmas)| sigmas)
     };
     let levels = selective
@@ -117,7 +122,9 @@ impl<K: Kernel> Deepening<'_, '_, K> {
         let legal = self.board.moves();
         let moves = if legal & self.limits.among == 0 { legal } else { legal & self.limits.among };
         let mut steady_passes = 0;
-        for pass in plan(self.board.empties(), self.limits, self.worker.tuning()) {
+        let mut passes = plan(self.board.empties(), self.limits, self.worker.tuning());
+        self.resume(&mut passes);
+        for (number, &pass) in (1..).zip(&passes) {
             if split::is_deep(pass.depth.saturating_sub(2), pass.depth >= self.board.empties())
                 && let Some(call) = call_helpers.take()
             {
@@ -135,6 +142,9 @@ impl<K: Kernel> Deepening<'_, '_, K> {
             self.report.confidence =
                 (pass.depth >= self.board.empties()).then(|| pass.selectivity.confidence());
             self.publish(None);
+            if number < passes.len() {
+                self.note_finished(pass);
+            }
             let nodes = self.report.nodes - nodes;
             let time = self.report.elapsed - elapsed;
             self.pace.note(nodes, time, pass.depth >= self.board.empties());
@@ -145,6 +155,37 @@ impl<K: Kernel> Deepening<'_, '_, K> {
         }
         self.worker.flush_nodes();
         Report { pending: None, ..self.report }
+    }
+
+    /// Changes what a watching thread sees, if there is one.
+    fn tell_watcher(&self, change: impl FnOnce(&mut Passes)) {
+        if let Some(passes) = self.worker.shared.passes {
+            change(&mut locked(passes));
+        }
+    }
+
+    fn note_finished(&self, Pass { depth, selectivity }: Pass) {
+        let Report { nodes, .. } = self.report;
+        let square = self.report.best_move().and_then(Move::square);
+        let score = self.report.score();
+        let finished = square.map(|square| Finished { square, score, depth, selectivity, nodes });
+        self.tell_watcher(|passes| passes.finished = finished);
+    }
+
+    /// Takes over the outcome of the passes that an earlier run has finished, and drops those from
+    /// the plan. The last pass always runs, so the result never rests on the earlier run's word.
+    fn resume(&mut self, passes: &mut Vec<Pass>) {
+        let empties = self.board.empties();
+        let earlier = self.worker.shared.passes.and_then(|passes| locked(passes).finished);
+        let Some(earlier) = earlier.filter(|earlier| earlier.depth >= empties) else { return };
+        let last = passes.pop();
+        passes.retain(|pass| pass.depth >= empties && pass.selectivity > earlier.selectivity);
+        passes.extend(last);
+        let Finished { square, score, depth, selectivity, nodes } = earlier;
+        let line =
+            Line { moves: vec![square.into()], score, bound: Bound::Equal, from_book: false };
+        let confidence = Some(selectivity.confidence());
+        self.report = Report { lines: vec![line], depth, confidence, nodes, ..Report::blank() };
     }
 
     fn is_time_to_move(&self, moves: u64, steady_passes: u32) -> bool {
@@ -187,7 +228,14 @@ impl<K: Kernel> Deepening<'_, '_, K> {
                 .lines
                 .iter()
                 .find(|line| first_square(line).is_some_and(|at| moves & at.bit() != 0));
-            let hint = earlier.and_then(first_square);
+            let hint = if pass.depth >= self.board.empties() && self.limits.is_test_of_bound() {
+                // Any move that reaches the bound will do, and the best is seldom the cheapest.
+                let known = self.worker.shared.table.probe(self.board);
+                let of_table = known.filter(|it| it.reaches(pass.depth)).and_then(Stored::best);
+                self.report.confidence.and(earlier).and_then(first_square).or(of_table)
+            } else {
+                earlier.and_then(first_square)
+            };
             let guess = earlier.or(lines.last()).map(|line| line.score);
             let (best, bound) = self.aspirate(pass, moves, hint, guess, lines.is_empty())?;
             moves &= !best.square.map_or(!0, Square::bit);
@@ -217,6 +265,7 @@ impl<K: Kernel> Deepening<'_, '_, K> {
             _ => (floor, ceiling),
         };
         let (mut lower, mut upper) = (-Score::WIPE_OUT, Score::WIPE_OUT);
+        self.tell_watcher(|passes| passes.running = None);
         *locked(&self.worker.shared.root_best.0) = None;
         let mut failures = 0;
         loop {
@@ -224,6 +273,10 @@ impl<K: Kernel> Deepening<'_, '_, K> {
                 alpha.clamp(floor, ceiling - Score::TICK),
                 beta.clamp(floor + Score::TICK, ceiling),
             );
+            if reaches_end && is_first {
+                let running = Running { selectivity: pass.selectivity, lower, upper };
+                self.tell_watcher(|passes| passes.running = Some(running));
+            }
             let node = Node {
                 board: self.board,
                 depth: pass.depth,

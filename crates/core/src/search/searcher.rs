@@ -1,13 +1,12 @@
 //! Owns the table and the threads, and starts each search on them.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::clock::Pace;
 use super::offers::Offers;
-use super::root::Deepening;
 use super::table::{Stored, Table};
+use super::team::Team;
 use super::worker::{Local, Shared, Worker};
 use super::{Bound, Limits, Line, Report, Selectivity, Stop, Tuning};
 use crate::cpu::{AnyKernel, Kernel, enter, with_kernel};
@@ -15,7 +14,6 @@ use crate::error::{Result, bail};
 use crate::eval::{Features, Weights};
 use crate::platform::{self, Instant, ThreadPool};
 use crate::rules::{Board, Move, Score, Square};
-use crate::sync::OnPanic;
 
 pub const MAX_THREADS: usize = 1024;
 pub const MAX_HASH_MB: usize = 1 << 20;
@@ -56,15 +54,6 @@ pub struct Searcher {
     helpers: Option<ThreadPool>,
 }
 
-/// Tells the helper threads to end when it is dropped, also during a panic.
-struct CloseOnDrop<'a>(&'a Offers);
-
-impl Drop for CloseOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.close();
-    }
-}
-
 /// A generous guess at how much of the table a search can fill.
 fn table_bytes(empties: u32, limits: &Limits, time: Option<Duration>, threads: usize) -> f64 {
     const MB: f64 = (1 << 20) as f64;
@@ -95,6 +84,7 @@ fn shared<'a>(
         nodes: Default::default(),
         offers: Offers::new(threads),
         root_best: Default::default(),
+        passes: None,
     }
 }
 
@@ -148,32 +138,27 @@ impl Searcher {
         observe: &mut dyn FnMut(&Report),
     ) -> Report {
         if board.moves() != 0 {
-            return with_kernel!(self.kernel, |kernel| self
-                .deepen(kernel, board, limits, stop, observe));
+            let (shared, team) = self.begin(board, limits, stop);
+            return team.search(&shared, observe);
         }
         if board.is_over() {
             let score = board.final_margin().fine();
             let line = Line { moves: Vec::new(), score, bound: Bound::Equal, from_book: false };
             return Report { lines: vec![line], confidence: Some(100), ..Report::blank() };
         }
-        let window = (-limits.window.1, -limits.window.0);
-        // On a clock, a forced pass is not worth any time.
-        let depth = if limits.clock.is_some() { Some(1) } else { limits.depth };
-        let reply = Limits { lines: 1, among: !0, window, depth, ..*limits };
-        self.search(board.passed(), &reply, stop, &mut |report| {
+        self.search(board.passed(), &limits.after_pass(), stop, &mut |report| {
             observe(&report.clone().before_pass())
         })
         .before_pass()
     }
 
-    fn deepen<K: Kernel>(
-        &mut self,
-        kernel: K,
+    /// Starts the clock and readies the table, for a board on which the mover has a move.
+    pub(super) fn begin<'a>(
+        &'a mut self,
         board: Board,
-        limits: &Limits,
-        stop: &Stop,
-        observe: &mut dyn FnMut(&Report),
-    ) -> Report {
+        limits: &'a Limits,
+        stop: &'a Stop,
+    ) -> (Shared<'a>, Team<'a>) {
         let started = Instant::now();
         let allowance =
             limits.clock.map(|clock| clock.allowance(board.empties(), self.pace, &self.tuning));
@@ -181,47 +166,22 @@ impl Searcher {
             [limits.time, allowance.map(|allowance| allowance.hard)].into_iter().flatten().min();
         self.table.make_room(table_bytes(board.empties(), limits, time, self.locals.len()));
         self.table.age_entries();
-        let shared = &Shared {
+        let shared = Shared {
             deadline: time.and_then(|time| started.checked_add(time)),
             node_limit: limits.nodes,
             ..shared(&self.table, &self.weights, self.tuning, stop, self.locals.len())
         };
-        let (own, others) = self.locals.split_at_mut(1);
-        let deepening = Deepening {
-            worker: Worker::new(kernel, 0, shared, &mut own[0]),
+        let team = Team {
+            kernel: self.kernel,
+            locals: &mut self.locals,
+            helpers: self.helpers.as_ref(),
             board,
             limits,
             started,
             soft_limit: allowance.map(|allowance| allowance.soft),
             pace: &mut self.pace,
-            observe,
-            report: Report::blank(),
         };
-        let report = match &self.helpers {
-            None => deepening.run(|| {}),
-            Some(pool) => pool.in_place_scope(|scope| {
-                let _closing = CloseOnDrop(&shared.offers);
-                // A thread that panics leaves moves unfinished, so the others must stop waiting for
-                // them.
-                let halt_on_panic = || {
-                    OnPanic(|| {
-                        shared.out_of_budget.store(true, Relaxed);
-                        shared.offers.close();
-                    })
-                };
-                let _guard = halt_on_panic();
-                deepening.run(|| {
-                    shared.offers.open();
-                    for (id, local) in (1..).zip(others) {
-                        scope.spawn(move |_| {
-                            let _guard = halt_on_panic();
-                            Worker::new(kernel, id, shared, local).serve();
-                        });
-                    }
-                })
-            }),
-        };
-        Report { nodes: shared.nodes.0.load(Relaxed), elapsed: started.elapsed(), ..report }
+        (shared, team)
     }
 
     /// The evaluation, with no search.
@@ -257,7 +217,7 @@ impl Report {
     }
 
     /// The same result for the side that had to pass first.
-    fn before_pass(mut self) -> Self {
+    pub(super) fn before_pass(mut self) -> Self {
         for line in &mut self.lines {
             line.moves.insert(0, Move::Pass);
             line.score = -line.score;
@@ -292,13 +252,9 @@ mod tests {
             // Using one fixed kernel saves compiling the search for the other kernels in the test
             // build.
             let run = std::panic::AssertUnwindSafe(|| {
-                searcher.deepen(
-                    crate::cpu::Scalar,
-                    Board::START,
-                    &Limits::default(),
-                    &Stop::new(),
-                    &mut |_| {},
-                )
+                let (limits, stop) = (Limits::default(), Stop::new());
+                let (shared, team) = searcher.begin(Board::START, &limits, &stop);
+                team.search_on(crate::cpu::Scalar, &shared, &mut |_| {})
             });
             assert_eq!(std::panic::catch_unwind(run).unwrap_err().downcast_ref(), Some(&"planted"));
         }

@@ -28,7 +28,11 @@ impl Selectivity {
         if self == Self::NONE {
             return 100;
         }
-        ((200.0 * normal_cdf(f64::from(self.0) / 32.0) - 100.0) as u8).min(99)
+        ((200.0 * normal_cdf(self.margin_in_sigmas()) - 100.0) as u8).min(99)
+    }
+
+    pub(super) fn margin_in_sigmas(self) -> f64 {
+        f64::from(self.0) / 32.0
     }
 
     #[inline(always)]

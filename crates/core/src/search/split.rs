@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
+use super::lockstep::{LOOK_NODES, OFFER_NODES};
 use super::node::{Best, Kind, Node};
 use super::order::Candidate;
 use super::worker::{Aborted, Padded, Worker};
@@ -127,6 +128,7 @@ impl<K: Kernel> Worker<'_, K> {
             alpha: AtomicI32::new(node.alpha.max(best.score).0),
             best: Mutex::new(best),
         });
+        self.keep_in_step(OFFER_NODES);
         self.shared.offers.offer(&split, candidates.len() - rank - 1);
         self.work_on(&split);
         self.shared.offers.withdraw(self.id);
@@ -155,6 +157,7 @@ impl<K: Kernel> Worker<'_, K> {
                 else {
                     break;
                 };
+                worker.keep_in_step(0);
                 let mut best = locked(&split.best);
                 if best.score < split.node.beta && worker.improve(&split.node, &mut best, found) {
                     split.lineage.0.cut.store(true, Release);
@@ -167,8 +170,10 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     fn help(&mut self, within: Option<&Arc<Split>>) {
+        self.keep_in_step(LOOK_NODES * self.shared.offers.threads() as u64);
         if let Some(split) = self.shared.offers.find_or_wait(self.id, within) {
             self.work_on(&split);
+            self.keep_in_step(0);
             self.shared.offers.wake(split.owner);
         }
     }
@@ -176,6 +181,7 @@ impl<K: Kernel> Worker<'_, K> {
     /// The main loop of a helper thread. It takes offers until they are closed or the search is
     /// halted.
     pub(super) fn serve(&mut self) {
+        self.keep_in_step(0);
         while self.shared.offers.is_open() && !self.shared.is_halted() {
             self.help(None);
             if self.nodes > FLUSH_NODES {

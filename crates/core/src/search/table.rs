@@ -60,6 +60,13 @@ impl Stored {
         Square::from_index(self.best)
     }
 
+    /// Whether a search could have stored these bounds.
+    pub(super) fn is_plausible(self) -> bool {
+        let scale = -Score::INFINITE.0..=Score::INFINITE.0;
+        self.lower <= self.upper
+            && [self.lower, self.upper].iter().all(|&bound| scale.contains(&bound.into()))
+    }
+
     /// Whether this entry comes from a search of at least `depth`.
     #[inline(always)]
     pub(super) fn reaches(self, depth: u32) -> bool {
@@ -193,6 +200,21 @@ impl Table {
             }
         }
         None
+    }
+
+    /// All entries, but for those that another thread is just writing.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (Board, Stored)> {
+        // SAFETY: as in `bucket`, for every index below `len`.
+        let buckets = unsafe { std::slice::from_raw_parts(self.buckets, self.len) };
+        buckets.iter().flat_map(|bucket| &bucket.0).filter_map(|entry| {
+            let guard = entry.guard.load(Acquire);
+            let board =
+                Board { mover: entry.mover.load(Relaxed), opponent: entry.opponent.load(Relaxed) };
+            let stored = entry.stored.load(Relaxed);
+            fence(Acquire);
+            let whole = guard.is_multiple_of(2) && entry.guard.load(Relaxed) == guard;
+            (whole && (guard >> 32) as u32 == self.epoch).then(|| (board, bytemuck::cast(stored)))
+        })
     }
 
     #[inline(always)]

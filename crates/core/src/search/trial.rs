@@ -1,8 +1,8 @@
 //! Lets training watch the solver: how it rates the moves of a node, and what each really costs.
 
-use super::node::{Kind, Node};
+use super::Searcher;
+use super::node::Node;
 use super::order::{Candidate, List, RatingEffort, estimate_depth, sort};
-use super::{Searcher, Selectivity};
 use crate::cpu::{enter, with_kernel};
 use crate::eval::Features;
 use crate::rules::{Board, Discs, Score, Square};
@@ -22,22 +22,6 @@ pub struct Trial {
     pub nodes: u64,
 }
 
-/// The null-window node that tests whether the mover gets more than `alpha` discs.
-fn test(board: Board, alpha: Discs) -> Node {
-    let alpha = alpha.fine();
-    let depth = board.empties();
-    let selectivity = Selectivity::NONE;
-    Node {
-        board,
-        depth,
-        alpha,
-        beta: alpha + Score::TICK,
-        selectivity,
-        kind: Kind::Scout,
-        guess: alpha,
-    }
-}
-
 impl Searcher {
     /// The bias that is subtracted from the reported score of a selective search to `depth`.
     pub fn optimism(&mut self, empties: u32, depth: u32) -> Score {
@@ -54,7 +38,9 @@ impl Searcher {
                 let mut list = List::new();
                 let candidates = worker.list(board, board.moves_with(kernel), &mut list);
                 let features = Features::of(kernel, board);
-                worker.rate_for_proof(&test(board, alpha), &features, candidates, effort).ok();
+                worker
+                    .rate_for_proof(&Node::test(board, alpha), &features, candidates, effort)
+                    .ok();
                 sort(candidates);
                 list
             })
@@ -69,7 +55,7 @@ impl Searcher {
     pub fn try_move(&mut self, board: Board, alpha: Discs, square: Square) -> Option<Trial> {
         self.clear();
         self.make_room_to_solve(board);
-        let node = test(board, alpha);
+        let node = Node::test(board, alpha);
         with_kernel!(self.kernel, |kernel| self.alone(kernel, |worker| {
             enter!(kernel, {
                 let features = Features::of(kernel, board);

@@ -8,6 +8,7 @@ use super::endgame::{Cache, Solver};
 use super::midgame::Memory;
 use super::node::Best;
 use super::offers::Offers;
+use super::passes::Passes;
 use super::split::Split;
 use super::table::Table;
 use super::{Stop, Tuning};
@@ -23,6 +24,9 @@ pub(super) struct Aborted;
 
 /// Nodes between looks at the clock: about a tenth of a millisecond.
 const POLL_NODES: u64 = 2048;
+
+/// In a watched search, a thread adds its nodes to the total once it has this many.
+const UNREPORTED_NODES: u64 = 1 << 16;
 
 /// Gives a value cache lines of its own, so that writing it does not slow the readers of its
 /// neighbours.
@@ -44,6 +48,8 @@ pub(super) struct Shared<'a> {
     pub(super) offers: Offers,
     /// The best root move of the current pass, for use if the pass is cut off.
     pub(super) root_best: Padded<Mutex<Option<Best>>>,
+    /// How far the passes have come, if another thread watches the search.
+    pub(super) passes: Option<&'a Mutex<Passes>>,
 }
 
 /// One thread's own memory, kept from search to search.
@@ -118,6 +124,10 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let shared = self.shared;
         #[cfg(target_family = "wasm")]
         crate::platform::poll_host();
+        self.keep_in_step(0);
+        if self.nodes > UNREPORTED_NODES && shared.passes.is_some() {
+            self.flush_nodes();
+        }
         // Without a node limit the shared counter is left alone.
         let too_many = shared.node_limit.is_some_and(|limit| self.flush_nodes() >= limit);
         if too_many || shared.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
@@ -126,10 +136,24 @@ impl<'a, K: Kernel> Worker<'a, K> {
         self.next_poll = self.nodes + POLL_NODES.min(shared.node_limit.unwrap_or(u64::MAX) / 16);
     }
 
+    /// In a search whose threads take turns, waits until no other thread is behind this one. The
+    /// `overhead` is time, in nodes, that the thread has spent on something other than nodes.
+    #[inline(always)]
+    pub(super) fn keep_in_step(&mut self, overhead: u64) {
+        if let Some(lockstep) = &self.shared.offers.lockstep {
+            self.flush_nodes();
+            lockstep.advance(self.id, overhead);
+            lockstep.take_turns(self.id);
+        }
+    }
+
     /// Adds this thread's nodes to the shared total, and returns the new total.
     pub(super) fn flush_nodes(&mut self) -> u64 {
         let nodes = std::mem::take(&mut self.nodes);
         self.next_poll = 0;
+        if let Some(lockstep) = &self.shared.offers.lockstep {
+            lockstep.advance(self.id, nodes);
+        }
         self.shared.nodes.0.fetch_add(nodes, Relaxed) + nodes
     }
 }
