@@ -34,6 +34,13 @@ const PROMISING_WITHIN: Score = Score::of(2);
 /// it is shared even before the first has been searched.
 const LIKELY_TO_FAIL: Score = Score::of(4);
 
+/// A selective midgame search has so narrow a tree that this many threads would mostly be idle. They
+/// share more of its nodes, although more of their work is then wasted.
+const MANY_THREADS: usize = 4;
+/// With many threads, these take the place of [`SHARED_FROM`] and [`LIKELY_TO_FAIL`] in the midgame.
+const SHARED_BY_MANY_FROM: u32 = 4;
+const LIKELY_TO_FAIL_FOR_MANY: Score = Score::of(2);
+
 /// A helper adds its node count to the total once the count exceeds this, so that progress reports
 /// include it.
 const FLUSH_NODES: u64 = 1 << 20;
@@ -94,6 +101,9 @@ impl<K: Kernel> Worker<'_, K> {
         if !self.shared.offers.is_open() || rank + 1 >= candidates.len() {
             return false;
         }
+        if !node.reaches_end() && self.shared.offers.threads() >= MANY_THREADS {
+            return self.should_share_among_many(node, rank);
+        }
         let is_likely_to_fail = node.kind == Kind::Scout
             && node.reaches_end()
             && node.guess < node.alpha - LIKELY_TO_FAIL;
@@ -105,6 +115,16 @@ impl<K: Kernel> Worker<'_, K> {
             && !promising
             && (rank > 0 || is_likely_to_fail)
             && (is_deep(node.depth - ALWAYS_SHARED_ABOVE, node.reaches_end())
+                || self.shared.offers.has_idlers())
+    }
+
+    #[inline(always)]
+    fn should_share_among_many(&self, node: &Node, rank: usize) -> bool {
+        let is_likely_to_fail =
+            node.kind == Kind::Scout && node.guess < node.alpha - LIKELY_TO_FAIL_FOR_MANY;
+        node.depth >= SHARED_BY_MANY_FROM
+            && (rank > 0 || is_likely_to_fail)
+            && (node.depth >= SHARED_BY_MANY_FROM + ALWAYS_SHARED_ABOVE
                 || self.shared.offers.has_idlers())
     }
 
