@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Runs a job as a Slurm array of shards, waits for it, and merges the results.
 # Usage: scripts/slurm.sh SHARDS OUT solve|analyze|review|match ARGUMENT...
+#        scripts/slurm.sh SHARDS OUT split INPUT [--hash MB]
 #        scripts/slurm.sh SHARDS OUT train selfplay ARGUMENT...
 # The shards stay in OUT.shards, which all nodes must see. After a failure, run it again to resume.
 # Choose the partition and so on with sbatch's own SBATCH_* variables, and cores with CPUS.
 set -euo pipefail
-[ $# -ge 4 ] || { sed -n '2,6s/^# //p' "$0" >&2; exit 2; }
+[ $# -ge 4 ] || { sed -n '2,7s/^# //p' "$0" >&2; exit 2; }
 shards=$1 out=$2
 shift 2
 outflank=$(command -v "${OUTFLANK:-outflank}") || {
@@ -21,6 +22,32 @@ refuse_foreign_output() {
 }
 [ "$1" = train ] || refuse_foreign_output
 mkdir -p "$out.shards"
+
+publish_merged() {
+    refuse_foreign_output
+    if [ -s "$out" ] && [ ! -s "$out.shards/merged" ]; then
+        echo "$out: the shards are empty, so the file is kept" >&2
+        exit 1
+    fi
+    cksum <"$out.shards/merged" >"$out.shards/merged.cksum"
+    mv -- "$out.shards/merged" "$out"
+}
+
+# A shared proof is predicted here, and each of its rounds is an ordinary job of this script.
+if [ "$1" = split ]; then
+    while :; do
+        status=0
+        "$outflank" "$@" --folder "$out.shards" --shards "$shards" --json >"$out.shards/merged" || status=$?
+        [ "$status" -eq 3 ] || break
+        cat -- "$out.shards/merged" >&2
+        round=$out.shards/round-$(sed 's/^{"round":\([0-9]*\).*/\1/' <"$out.shards/merged")
+        bash "$0" "$shards" "$round.rows" solve "$round.jsonl" "${@:3}"
+    done
+    [ "$status" -eq 0 ] || exit "$status"
+    publish_merged
+    cat -- "$out"
+    exit
+fi
 
 # The user's arguments are passed to the job script, and never pasted into its text.
 cat >"$out.shards/job.sh" <<'JOB'
@@ -61,13 +88,7 @@ else
         # Each line starts with {"index":N, and each shard is sorted by that number.
         LC_ALL=C sort --merge -t : -k 2,2n -- "${parts[@]}"
     fi >"$out.shards/merged"
-    refuse_foreign_output
-    if [ -s "$out" ] && [ ! -s "$out.shards/merged" ]; then
-        echo "$out: the shards are empty, so the file is kept" >&2
-        exit 1
-    fi
-    cksum <"$out.shards/merged" >"$out.shards/merged.cksum"
-    mv -- "$out.shards/merged" "$out"
+    publish_merged
     [ "$1" != match ] || "$outflank" match --report "$out"
 fi
 exit "$status"

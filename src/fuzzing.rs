@@ -24,6 +24,7 @@ pub fn protocols(bytes: &[u8]) {
         _ = gtp::parse::parse(&gtp::parse::clean(&line));
         _ = cassio::parse::parse(&line);
         outflank_service::inspect(&line);
+        _ = outflank_service::rows::windows::answer(&line, &[]);
         _ = record::named::line(&line);
         if let Some(nboard::parse::Command::SetGame(text)) = nboard::parse::parse(&line)
             && let Ok(game) = Record::from_ggf(text)

@@ -1,7 +1,7 @@
 //! Checks that the rows of an earlier run belong to the inputs of this one.
 //!
 //! The options are checked against the job's record. Scores are not compared, since they depend on
-//! the weights of the release.
+//! the weights of the release. Each check returns whether the file has all rows of the item.
 
 use outflank_core::error::{Result, bail};
 use outflank_service::rows::positions::Problem;
@@ -15,16 +15,17 @@ fn expect_source(row: &Row, source: &Source) -> Result<()> {
 }
 
 /// Checks the row that `solve` or `analyze` wrote for a position.
-pub(crate) fn position(found: Found, problem: &Problem, style: Style) -> Result<()> {
+pub(crate) fn position(found: Found, problem: &Problem, style: Style) -> Result<bool> {
     let [row] = found.rows else { bail!("it is missing or repeated") };
     row.expect("board", problem.board(style))?;
     row.expect("side", problem.position.side().to_string())?;
     row.expect("ply", problem.ply)?;
-    expect_source(row, &problem.source)
+    expect_source(row, &problem.source)?;
+    Ok(true)
 }
 
 /// Checks the rows that `review` wrote for a game, of which it left out the first `skip` moves.
-pub(crate) fn review(found: Found, source: &Source, style: Style, skip: usize) -> Result<()> {
+pub(crate) fn review(found: Found, source: &Source, style: Style, skip: usize) -> Result<bool> {
     let game = &source.record.game;
     let skip = skip.max(source.record.given_plies());
     let expected = game.moves().len().saturating_sub(skip);
@@ -41,9 +42,9 @@ pub(crate) fn review(found: Found, source: &Source, style: Style, skip: usize) -
     if moves.len() > expected || moves.len() < expected && !may_be_cut_short {
         bail!("it judges {} moves, and this run would judge {expected}", moves.len());
     }
-    for (row, (ply, position)) in moves.into_iter().zip((1..).zip(game.positions()).skip(skip)) {
+    for (row, (ply, position)) in moves.iter().zip((1..).zip(game.positions()).skip(skip)) {
         row.expect("ply", ply)?;
         row.expect("empties", position.empties())?;
     }
-    Ok(())
+    Ok(moves.len() == expected)
 }

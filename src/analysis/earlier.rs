@@ -48,8 +48,7 @@ pub(crate) struct Found<'a> {
 
 /// The part of a job that an earlier run has done.
 pub(super) struct Done {
-    /// The length of the file without the rows of its last item. That item is redone, as its rows
-    /// may be incomplete.
+    /// The length of the file up to the end of the last item that has all its rows.
     pub(super) bytes: u64,
     pub(super) bad_records: Vec<Error>,
 }
@@ -57,8 +56,8 @@ pub(super) struct Done {
 /// The rows of one index.
 struct Group {
     index: u64,
-    /// Where the first row starts in the file.
-    offset: u64,
+    /// Where the last row ends in the file.
+    end: u64,
     rows: Vec<Row>,
 }
 
@@ -85,14 +84,14 @@ impl<'a> Earlier<'a> {
         self.ahead.as_ref().map(|line| line.index)
     }
 
-    /// Advances `items` past those that the file has rows for, and checks each with `agrees`. The
-    /// last such item is checked but not skipped.
+    /// Advances `items` past those that the file has rows for, and checks each with `agrees`. A
+    /// last item that lacks some of its rows is not skipped.
     pub(super) fn compare<T>(
         mut self,
         items: &mut Peekable<impl Iterator<Item = (u64, Result<T>)>>,
-        agrees: impl Fn(Found, &T) -> Result<()>,
+        agrees: impl Fn(Found, &T) -> Result<bool>,
     ) -> Result<Done> {
-        let mut done = Done { bytes: 0, bad_records: Vec::new() };
+        let mut done = Done { bytes: self.header.len() as u64, bad_records: Vec::new() };
         while let Some(next) = self.next_index() {
             let Some((index, item)) = items.peek().filter(|(index, _)| *index <= next) else {
                 bail!("row {next} is not one of this run's, which has other inputs");
@@ -102,14 +101,13 @@ impl<'a> Earlier<'a> {
             let is_last = self.next_index().is_none();
             let place = format!("row {index}");
             match item {
-                Ok(item) => agrees(Found { rows, is_last }, item).at(place)?,
+                Ok(item) if !agrees(Found { rows, is_last }, item).at(&place)? => break,
+                Ok(_) => {}
                 Err(cause) if group.is_some() => return Err(cause.clone().at(place)),
                 Err(cause) => done.bad_records.push(cause.clone()),
             }
-            match group {
-                Some(last) if is_last => done.bytes = last.offset,
-                _ => drop(items.next()),
-            }
+            done.bytes = group.map_or(done.bytes, |group| group.end);
+            items.next();
         }
         Ok(done)
     }
@@ -119,6 +117,7 @@ impl<'a> Earlier<'a> {
         loop {
             match self.read_line()? {
                 Some(line) if line.index == group.index && self.style == Style::Csv => {
+                    group.end = line.end;
                     group.rows.extend(line.rows)
                 }
                 other => {
@@ -131,7 +130,6 @@ impl<'a> Earlier<'a> {
 
     fn read_line(&mut self) -> Result<Option<Group>> {
         let mut line = Vec::new();
-        let offset = self.offset;
         self.offset += self.input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64;
         self.lines += 1;
         let start = if self.style == Style::Json { JSON_START } else { self.header }.as_bytes();
@@ -147,7 +145,7 @@ impl<'a> Earlier<'a> {
         }
         let rows = if self.style == Style::Json { json_rows(&line) } else { self.csv_row(&line) };
         let group = rows.and_then(|rows| {
-            Some(Group { index: rows.first()?.get("index")?.parse().ok()?, offset, rows })
+            Some(Group { index: rows.first()?.get("index")?.parse().ok()?, end: self.offset, rows })
         });
         group.map(Some).ok_or_else(|| error!("line {} is not a row of this command", self.lines))
     }

@@ -5,5 +5,6 @@ pub(crate) mod earlier;
 pub(crate) mod input;
 pub(crate) mod job_record;
 pub(crate) mod piped;
+pub(crate) mod proof_folder;
 pub(crate) mod sink;
 mod timed_input;

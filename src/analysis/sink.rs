@@ -75,6 +75,9 @@ impl Sink {
             };
             bail!("{name}: the file exists; {resume}name another, or replace it with --force");
         }
+        if has_content && existing == Existing::Resume && self.style == Style::Table {
+            bail!("--resume needs --json or --csv, whose rows say which job they belong to");
+        }
         job_record::destination_beside(path).check()?;
         let preparation = Some(Preparation { kept_bytes: 0, record });
         let output = Output { file, path: path.into(), preparation };
@@ -91,13 +94,12 @@ impl Sink {
         self.output.is_none() && std::io::stdout().is_terminal()
     }
 
-    /// Skips the `items` that a resumed file has rows for, and checks each with `agrees`. The last
-    /// of them is not skipped, since its rows may be incomplete. Returns the errors of the bad
-    /// records that were skipped.
+    /// Skips the `items` that a resumed file has rows for, and checks each with `agrees`. Returns
+    /// the errors of the bad records that were skipped.
     pub(crate) fn skip_done<T>(
         &mut self,
         items: &mut Peekable<impl Iterator<Item = (u64, Result<T>)>>,
-        agrees: impl Fn(Found, &T) -> Result<()>,
+        agrees: impl Fn(Found, &T) -> Result<bool>,
     ) -> Result<Vec<Error>> {
         let Some(Output { file, path, preparation: Some(preparation) }) =
             self.output.as_mut().filter(|_| self.is_resuming)
@@ -152,6 +154,11 @@ impl Sink {
         if all_input_was_good && self.output.is_some() {
             self.write("")?;
         }
+        self.sync()
+    }
+
+    /// Waits until the rows so far are on the disk.
+    pub(crate) fn sync(&self) -> Result<()> {
         match &self.output {
             Some(Output { file, path, .. }) if !stream::is_stream(path) => {
                 file.sync_all().at(path.display())

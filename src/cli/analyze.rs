@@ -11,14 +11,15 @@ use outflank_service::rows::{Source, Style};
 
 use super::Outcome;
 use super::jobs::{Delivery, JobArgs};
+use super::long_solve::LongSolves;
 use super::options::{self, EffortArgs, EngineArgs};
 use crate::analysis::agreement;
 use crate::analysis::job_record::JobRecord;
 use crate::book::{self, Book};
 use crate::{Batch, Engine, Limits, Position, Report, Stop};
 
-/// A solve that has run this long shows its progress.
-const LONG_SOLVE: Duration = Duration::from_secs(2);
+/// The analysis of a lone position shows its progress once it has run this long.
+const LONG_SEARCH: Duration = Duration::from_secs(2);
 /// No position has this many legal moves, so `--moves N` with an N this large is the same job as
 /// `all`.
 const MORE_THAN_ANY_MOVES: usize = 64;
@@ -81,7 +82,7 @@ pub(super) fn solve(args: SolveArgs) -> Result<Outcome> {
     let limits = Limits::default().confidence(args.confidence.unwrap_or(100));
     let limits = if args.wld { limits.win_loss_draw() } else { limits };
     let job = Job {
-        task: "solving",
+        task: Task::Solve,
         args: &args.positions,
         batch: Batch::new(&args.engine.options())?,
         engine: &args.engine,
@@ -105,7 +106,7 @@ pub(super) fn analyze(args: AnalyzeArgs) -> Result<Outcome> {
         .map(|path| options::open_book(path).map(|book| (book, path)))
         .transpose()?;
     let job = Job {
-        task: "analysing",
+        task: Task::Analyze,
         args: &args.positions,
         batch: Batch::new(&args.engine.options())?,
         engine: &args.engine,
@@ -120,8 +121,14 @@ pub(super) fn analyze(args: AnalyzeArgs) -> Result<Outcome> {
     job.run(record, |empties| effort.limits(empties, None), |_| is_alone)
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Task {
+    Solve,
+    Analyze,
+}
+
 struct Job<'a> {
-    task: &'static str,
+    task: Task,
     args: &'a PositionArgs,
     batch: Batch,
     engine: &'a EngineArgs,
@@ -141,7 +148,11 @@ impl Job<'_> {
         } else {
             self.args.empties.map_or(Pick::Last, Pick::Empties)
         };
-        move |source| positions::problems(source, pick)
+        let has_windows = self.task == Task::Solve && !self.win_loss_draw;
+        let complete = move |it: Problem| if has_windows { it.with_window() } else { Ok(it) };
+        move |source| {
+            positions::problems(source, pick).into_iter().map(|it| it.and_then(complete)).collect()
+        }
     }
 
     /// Runs the job. `limits` gives the limits for a number of empties, and `needs_all` says
@@ -164,35 +175,56 @@ impl Job<'_> {
         let record =
             record.with("--moves", moves).with("--empties", *empties).with_flag("--every", *every);
         let (book, path) = self.book.as_ref().map(|(book, path)| (book, *path)).unzip();
-        let mut delivery = job.open(self.task, layout.header(), record, self.engine, path)?;
+        let task = if self.task == Task::Solve { "solving" } else { "analysing" };
+        let mut delivery = job.open(task, layout.header(), record, self.engine, path)?;
         let items = job.items(&mut delivery, self.expander(), |found, problem| {
             agreement::position(found, problem, layout.style)
         })?;
         let bar = delivery.bar.clone();
-        let stop = Stop::new();
+        let long_solves = (self.task == Task::Solve)
+            .then(|| LongSolves::new(job.out_file(), bar.clone()))
+            .transpose()?;
         let is_large = |(_, problem): &(u64, Result<Problem>)| {
             problem.as_ref().is_ok_and(|problem| needs_all(&problem.position))
         };
-        let search = |engine: &mut Engine, item| -> Solved {
+        // An error in the outer result ends the job, and one in the inner result only its item.
+        let search = |engine: &mut Engine, item| -> Result<Solved> {
             let is_watched = is_large(&item);
-            let (index, problem) = item;
-            let solve = |problem: Problem| {
-                let position = &problem.position;
-                let limits = limits(position.empties());
-                let observe = |report: &Report| {
+            let (index, problem) = match item {
+                (index, Ok(problem)) => (index, problem),
+                (index, Err(cause)) => return Ok((index, Err(cause))),
+            };
+            let position = &problem.position;
+            let mut limits = limits(position.empties());
+            if let Some((lower, upper)) = problem.window {
+                limits = limits.window(lower.score(), upper.score());
+            }
+            let report = match long_solves.as_ref().filter(|_| is_watched) {
+                Some(long_solves) => long_solves.solve(engine, index, position, &limits)?,
+                None => book::search(book, engine, position, &limits, &Stop::new(), |report| {
                     if is_watched {
                         show_progress(index, report, &bar);
                     }
-                };
-                let report = book::search(book, engine, position, &limits, &stop, observe);
-                let rows = layout.rows(index, &problem, &report);
-                (problem, report, rows)
+                }),
             };
-            (index, problem.map(solve))
+            let rows = layout.rows(index, &problem, &report);
+            Ok((index, Ok((problem, report, rows))))
         };
         let mut totals = Totals::default();
-        let deliver = |solved| totals.deliver(solved, &mut delivery);
-        self.batch.run_mixed(items, is_large, search, deliver)?;
+        let deliver = |solved: Result<Solved>| {
+            let solved = solved?;
+            let position = solved.1.as_ref().ok().map(|(problem, ..)| problem.position);
+            totals.deliver(solved, &mut delivery)?;
+            match long_solves.as_ref().zip(position.filter(|it| needs_all(it))) {
+                Some((long_solves, position)) => long_solves.finish(&position, || delivery.sync()),
+                None => Ok(()),
+            }
+        };
+        let ended = self.batch.run_mixed(items, is_large, search, deliver);
+        if long_solves.is_some_and(|it| it.is_interrupted()) {
+            return Ok(Outcome::Interrupted);
+        }
+        ended?;
         if layout.style == Style::Table && totals.positions > 1 {
             delivery.write(&totals.summary())?;
         }
@@ -201,7 +233,7 @@ impl Job<'_> {
 }
 
 fn show_progress(index: u64, report: &Report, bar: &ProgressBar) {
-    if report.elapsed < LONG_SOLVE || (report.is_proven() && report.pending().is_none()) {
+    if report.elapsed < LONG_SEARCH || (report.is_proven() && report.pending().is_none()) {
         return;
     }
     let reached = report

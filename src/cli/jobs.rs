@@ -124,6 +124,11 @@ impl JobArgs {
         }
     }
 
+    /// The file that the rows go to, unless they go to a stream.
+    pub(super) fn out_file(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|out| !files::stream::is_stream(out))
+    }
+
     /// The options for an extra pass over the inputs, which must not repeat their warnings.
     fn quiet_options(&self) -> ReadOptions {
         let mut options = self.read.options();
@@ -153,9 +158,6 @@ impl JobArgs {
         engine: &EngineArgs,
         book: Option<&Path>,
     ) -> Result<Delivery> {
-        if self.resume && self.style() == Style::Table {
-            bail!("--resume needs --json or --csv, whose rows say which job they belong to");
-        }
         let errors = self.error_reports();
         let columns = header.split(',').count();
         let mut sink = Sink::standard(self.style(), header);
@@ -189,7 +191,7 @@ impl JobArgs {
 
     fn error_reports(&self) -> ErrorReports {
         let reads_a_pipe = self.inputs.iter().any(|it| it == "-") && !input::is_redirected();
-        let writes_a_stream = self.out.as_deref().is_none_or(files::stream::is_stream);
+        let writes_a_stream = self.out_file().is_none();
         let is_for_a_program = self.style() != Style::Table;
         if self.error_rows {
             ErrorReports::Row
@@ -269,7 +271,7 @@ impl JobArgs {
         &'a self,
         delivery: &mut Delivery,
         expand: impl Fn(Source) -> Vec<Result<T>> + Send + Copy + 'a,
-        agrees: impl Fn(Found, &T) -> Result<()>,
+        agrees: impl Fn(Found, &T) -> Result<bool>,
     ) -> Result<Box<dyn Iterator<Item = (u64, Result<T>)> + Send + 'a>> {
         let errors = delivery.errors;
         let own_items = move |options| {
@@ -326,6 +328,10 @@ impl Delivery {
         } else {
             self.sink.write(rows)
         }
+    }
+
+    pub(super) fn sync(&self) -> Result<()> {
+        self.sink.sync()
     }
 
     pub(super) fn finish(self) -> Result<Outcome> {

@@ -7,6 +7,7 @@ mod explore;
 mod gui;
 mod jobs;
 mod logging;
+mod long_solve;
 mod options;
 mod play;
 mod progress;
@@ -15,6 +16,7 @@ mod review;
 mod season;
 mod serve;
 mod signals;
+mod split;
 mod train;
 
 use std::ffi::OsString;
@@ -63,6 +65,9 @@ enum Command {
         after_help = "Examples:\n  outflank solve problems.obf\n  outflank solve games.pgn --empties 20 --json"
     )]
     Solve(analyze::SolveArgs),
+    /// Divide the proof of one position into problems for many machines, and collect their answers
+    #[command(after_help = "Example:\n  outflank split hard.obf --folder proof --shards 16")]
+    Split(split::SplitArgs),
     /// Find the best move and the score of positions [default: one second each]
     #[command(
         alias = "analyse",
@@ -132,6 +137,8 @@ enum Command {
 
 /// The status that shells give to a program which Ctrl-C has ended.
 const INTERRUPTED_STATUS: u8 = 130;
+/// An error has status 1, and clap gives 2 to a misuse.
+const UNFINISHED_STATUS: u8 = 3;
 
 /// Runs the program.
 pub fn main() -> ExitCode {
@@ -158,6 +165,7 @@ pub fn main() -> ExitCode {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Flawed) => ExitCode::FAILURE,
         Ok(Outcome::Interrupted) => ExitCode::from(INTERRUPTED_STATUS),
+        Ok(Outcome::Unfinished) => ExitCode::from(UNFINISHED_STATUS),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             complain(&error);
@@ -191,6 +199,8 @@ enum Outcome {
     /// Some input was bad, and has been reported.
     Flawed,
     Interrupted,
+    /// A shared proof needs another round.
+    Unfinished,
 }
 
 impl Outcome {
@@ -215,6 +225,7 @@ fn protect_board(argument: OsString) -> OsString {
 fn run(cli: Cli, matches: &clap::ArgMatches) -> Result<Outcome> {
     match cli.command {
         Some(Command::Solve(args)) => return analyze::solve(args),
+        Some(Command::Split(args)) => return split::run(args),
         Some(Command::Analyze(args)) => return analyze::analyze(args),
         Some(Command::Review(args)) => return review::run(args),
         Some(Command::Explore(args)) => return explore::run(args),

@@ -30,3 +30,17 @@ pub(super) fn without_end(bar: &ProgressBar) {
             .unwrap_or_else(|_| ProgressStyle::default_spinner()),
     );
 }
+
+/// Puts `status` on a line of its own below the bar. The time left is shown only once some items
+/// are done, since it is worked out from those.
+pub(super) fn show_status(bar: &ProgressBar, status: String) {
+    let template = match (bar.position(), bar.length()) {
+        (_, None | Some(0)) => "{prefix} {pos} done\n{msg}",
+        (0, _) => "{prefix} {bar:24.green} {pos} of {len}\n{msg}",
+        _ => "{prefix} {bar:24.green} {pos} of {len}, {eta} left\n{msg}",
+    };
+    bar.set_style(
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+    );
+    bar.set_message(status);
+}

@@ -4,19 +4,25 @@ use outflank_core::error::Result;
 
 use crate::Stop;
 
-/// A flag that Ctrl-C, a request to terminate or a hang-up sets.
-#[cfg(unix)]
+/// A flag that is set when [`on_signal`] would call.
 pub(super) fn stop_on_signal() -> Result<Stop> {
+    let stop = Stop::new();
+    let flag = stop.clone();
+    on_signal(move || flag.stop())?;
+    Ok(stop)
+}
+
+/// Calls `react`, on a thread of its own, at Ctrl-C, a request to terminate or a hang-up.
+#[cfg(unix)]
+pub(super) fn on_signal(react: impl Fn() + Send + 'static) -> Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
     // Catching hang-ups would defeat `nohup`, so we catch them only if we know they are not
     // ignored.
     let heeds_hang_up = ignored_signals().is_some_and(|mask| mask >> (SIGHUP - 1) & 1 == 0);
     let wanted = [SIGINT, SIGTERM].into_iter().chain(heeds_hang_up.then_some(SIGHUP));
     let mut signals = signal_hook::iterator::Signals::new(wanted)?;
-    let stop = Stop::new();
-    let flag = stop.clone();
-    std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| flag.stop()))?;
-    Ok(stop)
+    std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| react()))?;
+    Ok(())
 }
 
 /// The signals that this process ignores, with bit 0 for signal 1. Only Linux tells us.
@@ -27,13 +33,10 @@ fn ignored_signals() -> Option<u128> {
     u128::from_str_radix(mask.trim(), 16).ok()
 }
 
-/// A flag that Ctrl-C or the closing of the console sets.
+/// Calls `react`, on a thread of its own, at Ctrl-C or the closing of the console.
 #[cfg(windows)]
-pub(super) fn stop_on_signal() -> Result<Stop> {
-    let stop = Stop::new();
-    let flag = stop.clone();
-    ctrlc::set_handler(move || flag.stop()).map_err(crate::Error::new)?;
-    Ok(stop)
+pub(super) fn on_signal(react: impl Fn() + Send + 'static) -> Result<()> {
+    ctrlc::set_handler(react).map_err(crate::Error::new)
 }
 
 /// Makes a panic on any thread end the program at once. Other threads could take for ever to stop,

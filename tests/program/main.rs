@@ -11,6 +11,7 @@ mod explorer;
 mod json;
 mod library;
 mod long_jobs;
+mod long_proofs;
 #[cfg(unix)]
 mod match_files;
 #[cfg(unix)]

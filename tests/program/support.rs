@@ -122,7 +122,7 @@ impl Folder {
 }
 
 pub struct Client {
-    child: Child,
+    pub child: Child,
     lines: Receiver<String>,
 }
 

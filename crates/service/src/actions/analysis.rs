@@ -109,7 +109,8 @@ impl Rows {
     pub(super) fn new(game: Game) -> Self {
         let position = game.position();
         let ply = game.moves().len();
-        let problem = Problem { source: Arc::new(Source::alone(game.into())), position, ply };
+        let problem =
+            Problem { source: Arc::new(Source::alone(game.into())), position, ply, window: None };
         let layout = Layout { style: Style::Json, several: false, win_loss_draw: false };
         Self { problem, layout, has_lines: false }
     }

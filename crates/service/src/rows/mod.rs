@@ -10,6 +10,7 @@ pub mod season;
 mod source;
 pub mod summary;
 mod values;
+pub mod windows;
 
 pub use source::Source;
 pub use values::{Style, flatten, names, number};

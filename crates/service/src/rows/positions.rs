@@ -3,13 +3,14 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use outflank_core::error::{Result, error};
+use outflank_core::error::{At, Result, error};
 use outflank_core::{Bound, Discs, Line, Move, Position, Report, Score};
 use outflank_records::files::cells::csv_line;
 use serde_json::{Value, json};
 
 use super::source::Source;
 use super::values::{Style, flatten, names, number, spaced};
+use super::windows;
 
 /// Which positions of a game to take.
 #[derive(Clone, Copy)]
@@ -25,6 +26,8 @@ pub struct Problem {
     pub position: Position,
     /// How many moves were played before it, with passes.
     pub ply: usize,
+    /// The scores between which `solve` is to look.
+    pub window: Option<(Discs, Discs)>,
 }
 
 pub fn problems(source: Source, pick: Pick) -> Vec<Result<Problem>> {
@@ -33,6 +36,7 @@ pub fn problems(source: Source, pick: Pick) -> Vec<Result<Problem>> {
         source: source.clone(),
         position,
         ply,
+        window: None,
     });
     match pick {
         Pick::Every => all.map(Ok).collect(),
@@ -47,6 +51,13 @@ pub fn problems(source: Source, pick: Pick) -> Vec<Result<Problem>> {
 }
 
 impl Problem {
+    /// The same problem with the window that its record names, if it names one.
+    pub fn with_window(self) -> Result<Self> {
+        let tag = self.source.record.tag(windows::TAG);
+        let window = tag.map(windows::parse).transpose().at(self.source.place())?;
+        Ok(Self { window, ..self })
+    }
+
     /// Checks a proven result against the answers that the input gives. It returns `None` if there
     /// is nothing to check, and an error for a mismatch.
     pub fn check(&self, report: &Report) -> Option<Result<()>> {
@@ -186,6 +197,9 @@ impl Layout {
                 Ordering::Greater => "win",
             };
             object["wld"] = verdict.into();
+        }
+        if let Some(window) = problem.window {
+            windows::add_fields(&mut object, window, best.bound);
         }
         if self.several {
             let scored = |line: &Line| {
