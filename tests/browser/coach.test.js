@@ -37,6 +37,7 @@ story(
     await tab.drop({ "season.jsonl": bytes(SEASON) });
     await tab.reads("#season-state", /^3 games of Ada.* Discs given up a game: \d+/);
     await tab.reads("#season-charts", /2\. (f4|c5), where .. is better\s+2 games · Parallel/);
+    assert.ok((await tab.page.locator("#content").boundingBox()).height > 500);
     await row(tab, "Parallel (2)").click();
     await tab.reads("#season-charts .unfolded", /<b>Cy · 2023/);
 

@@ -24,7 +24,7 @@ story(
     ]);
     await tab.page.locator("#archived .row").click();
     await eventually(tab.mainLine, ["f5", "d6", "c4", "d3", "c3"]);
-    await tab.page.getByLabel("Years").fill("2019-2021");
+    await tab.page.locator("#panel-explore").getByLabel("Years").fill("2019-2021");
     await tab.reads("#explored", "0 games of Cy.");
   },
 );
@@ -71,7 +71,7 @@ story(
   async ({ tab }) => {
     await tab.go("explore");
     await tab.counts("#archived .row", 30);
-    assert.equal(await tab.page.getByLabel("Colour").isDisabled(), true);
+    assert.equal(await tab.page.locator("#panel-explore").getByLabel("Colour").isDisabled(), true);
     await tab.button("Older");
     await tab.reads("#archived h2", "GAMES 31 TO 35 OF 35");
     await tab.page.locator("#archived .row").last().click();

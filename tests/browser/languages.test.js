@@ -6,7 +6,7 @@ import { BLUNDER, EARLY_END, eventually, GAMES, Tab } from "./support.js";
 
 const TABS = ["analyse", "review", "explore", "practise", "coach", "games", "play"];
 /** These words are the same in every language. */
-const NAMES = /Outflank|Othello-GPT|Language|English|WTHOR|PGN|SGF|GGF|JSON|CSV|zip/g;
+const NAMES = /Outflank|Othello-GPT|Language|English|WTHOR|XOT|PGN|SGF|GGF|JSON|CSV|zip/g;
 const KEY_CAPS = /Ctrl|Shift|Home|End|Space|Tab|Enter/g;
 
 /** The English words in the page's text and labels, whether they are shown at the moment or not. */
@@ -137,7 +137,7 @@ story(
     await tab.reads("#opening", "虎定石");
     await eventually(() => tab.page.title(), "Player One – Tiger · Outflank");
     await tab.go("explore");
-    await tab.page.locator("[name=player]").fill("b");
+    await tab.page.locator("#panel-explore [name=player]").fill("b");
     await tab.reads("#explored", "「b」の候補：Bo (3); Åke <i>Berg</i> (1)");
   },
 );

@@ -62,6 +62,8 @@ for (const [name, screen] of Object.entries(SCREENS)) {
           which,
         );
       }
+      // The site has no server that could go away.
+      if (engine.host) return;
       await engine.kill();
       await tab.reads("#trouble", /gone away/);
       assert.deepEqual(await outOfView(tab, [...ALWAYS_IN_VIEW, "#trouble"]), []);
