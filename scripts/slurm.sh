@@ -35,6 +35,8 @@ publish_merged() {
 
 # A shared proof is predicted here, and each of its rounds is an ordinary job of this script.
 if [ "$1" = split ]; then
+    # The options also go to each round's solve, where one that picks the position would do harm.
+    [[ ${*:3} =~ ^(--hash[\ =][0-9]+)?$ ]] || { echo "split takes only its input and --hash here" >&2; exit 2; }
     while :; do
         status=0
         "$outflank" "$@" --folder "$out.shards" --shards "$shards" --json >"$out.shards/merged" || status=$?
