@@ -8,10 +8,10 @@ use outflank_core::error::Result;
 use outflank_core::rules::Board;
 use outflank_core::search::{Limits, Searcher};
 use outflank_core::statistics::{rng_for, weighted_choice};
-use outflank_study::human::{self, HumanModel, STRENGTHS};
+use outflank_study::human::{self, HumanModel};
 use outflank_study::review::Phase;
 
-use super::people::{Choice, GAMES_OF_PLAYER, Player};
+use super::people::{Choice, GAMES_OF_PLAYER, Player, usable};
 use crate::trainer::Trainer;
 
 /// The empties before moves 11 to 44. Earlier moves are learnt by heart, and later ones counted out.
@@ -104,8 +104,8 @@ impl Trainer<'_> {
     }
 
     /// A table of what people of each strength give up in each phase, beside what the model does in
-    /// `games` games as Black and about as many as White. The model meets all strengths in turn, as
-    /// the people have, because there is less to give up in a one-sided game.
+    /// `games` games. The losses depend on the opponent too. So in each game the model takes the
+    /// strength of one of those people, and plays against the strength of that person's opponents.
     pub(super) fn compare_losses(
         &self,
         model: &HumanModel,
@@ -114,44 +114,32 @@ impl Trainer<'_> {
     ) -> Result<String> {
         let mut ranked: Vec<_> = players.iter().collect();
         ranked.sort_by(|a, b| a.strength.total_cmp(&b.strength));
-        let groups: Vec<_> = ranked.chunks(ranked.len().div_ceil(GROUPS)).collect();
-        let theirs: Vec<_> = groups.iter().map(|group| mean_losses(group)).collect();
-        let strength = |group: usize| theirs[group].iter().sum::<f64>();
-        let usable =
-            |group| strength(group).clamp((*STRENGTHS.start()).into(), (*STRENGTHS.end()).into());
-
-        let total = games * groups.len() as u64;
-        let play_game = |searcher: &mut Searcher, number: u64| {
-            let black = number as usize % groups.len();
-            let white = (black + number as usize / groups.len()) % groups.len();
-            [black, white].into_iter().zip(play(
-                model,
-                [black, white].map(usable),
-                searcher,
-                number,
-            ))
-        };
-        let mut own = vec![Vec::new(); groups.len()];
-        let progress = self.counter("playing");
-        let mut done = 0;
-        batch::in_order(&self.setup, 0..total, play_game, |sides| {
-            sides.for_each(|(group, losses)| own[group].push(losses));
-            done += 1;
-            progress(done, total);
-            Ok(())
-        })?;
-
         let mut table = String::from(
             "Discs given up a game\n\
              strength  games    opening       midgame       endgame\n\
              \x20                people model  people model  people model\n",
         );
-        for (number, (group, own)) in groups.iter().zip(own).enumerate() {
-            table += &format!("{:>8.0} {:>6}", strength(number), group.len() * GAMES_OF_PLAYER);
-            for (phase, people) in theirs[number].iter().enumerate() {
-                let mean = own.iter().map(|losses| losses[phase]).sum::<f64>() / own.len() as f64;
-                table += &format!("  {people:>6.1} {mean:>5.1}");
-            }
+        let progress = self.counter("playing");
+        for (number, group) in (0..).zip(ranked.chunks(ranked.len().div_ceil(GROUPS))) {
+            let play_game = |searcher: &mut Searcher, game: u64| {
+                let player = group[(game * group.len() as u64 / games) as usize];
+                let mut strengths = [player.strength, player.opponents_strength].map(usable);
+                let side = (game % 2) as usize;
+                strengths.rotate_left(side);
+                play(model, strengths, searcher, number * games + game)[side]
+            };
+            let mut own = Losses::default();
+            let mut done = number * games;
+            batch::in_order(&self.setup, 0..games, play_game, |losses| {
+                own.iter_mut().zip(losses).for_each(|(sum, loss)| *sum += loss / games as f64);
+                done += 1;
+                progress(done, GROUPS as u64 * games);
+                Ok(())
+            })?;
+            let theirs = mean_losses(group);
+            let strength: f64 = theirs.iter().sum();
+            table += &format!("{strength:>8.0} {:>6}", group.len() * GAMES_OF_PLAYER);
+            table.extend(theirs.iter().zip(own).map(|(a, b)| format!("  {a:>6.1} {b:>5.1}")));
             table += "\n";
         }
         Ok(table)

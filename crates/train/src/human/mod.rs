@@ -51,7 +51,7 @@ impl HumanPlan {
     /// The plan of the built-in model, with these years for the test.
     pub fn new(test_years: RangeInclusive<u16>) -> Self {
         let search = Play::new(10, 18);
-        Self { test_years, players: 270, search, epochs: 3, deepest: 14, test_games: 75 }
+        Self { test_years, players: 270, search, epochs: 3, deepest: 14, test_games: 108 }
     }
 }
 

@@ -27,6 +27,13 @@ pub(super) struct Side<'a> {
 }
 
 impl Side<'_> {
+    /// The person's margin at the end of a whole game.
+    fn margin(&self) -> f64 {
+        let end = self.record.game.position();
+        let margin = f64::from(end.board.final_margin().get());
+        if end.side() == self.color { margin } else { -margin }
+    }
+
     /// The moves that the person has chosen among several.
     pub(super) fn turns(&self) -> impl Iterator<Item = (Position, Move)> {
         let is_choice = |(position, _): &(Position, Move)| {
@@ -84,6 +91,8 @@ impl Choice {
 pub(super) struct Player {
     /// The discs given up a game.
     pub(super) strength: f64,
+    /// The same for the player's opponents.
+    pub(super) opponents_strength: f64,
     pub(super) choices: Vec<Choice>,
 }
 
@@ -116,6 +125,11 @@ impl Trainer<'_> {
     }
 }
 
+/// The nearest strength that the model can play at.
+pub(super) fn usable(strength: f64) -> f64 {
+    strength.clamp((*STRENGTHS.start()).into(), (*STRENGTHS.end()).into())
+}
+
 /// Puts a player's games together with their block from [`Trainer::search_players`].
 pub(super) fn judge(
     sides: &[Side],
@@ -144,7 +158,6 @@ pub(super) fn judge(
     let loss = |choices: &[Choice]| choices.iter().map(Choice::loss).sum::<f64>();
     let total: f64 = games.iter().map(|choices| loss(choices)).sum();
     let strength = total / games.len() as f64;
-    let usable = |discs: f64| discs.clamp((*STRENGTHS.start()).into(), (*STRENGTHS.end()).into());
     for choices in &mut games {
         let elsewhere = (total - loss(choices)) / (sides.len() - 1) as f64;
         for choice in choices {
@@ -152,5 +165,11 @@ pub(super) fn judge(
             choice.strength_elsewhere = usable(elsewhere);
         }
     }
-    Ok(Player { strength, choices: games.into_iter().flatten().collect() })
+    // A game starts level, so its margin is what the opponent gave up less what the player did.
+    let margin = sides.iter().map(Side::margin).sum::<f64>() / sides.len() as f64;
+    Ok(Player {
+        strength,
+        opponents_strength: strength + margin,
+        choices: games.into_iter().flatten().collect(),
+    })
 }
