@@ -117,3 +117,18 @@ story("the person's own pass stays on screen until they have moved again", {}, a
   await eventually(async () => (await tab.mainLine()).length, 4);
   await tab.reads("#status", "Black had no move and had to pass. Black to move.");
 });
+
+story(
+  "a move made while the game is starting belongs to that game",
+  {},
+  async ({ tab, engine }) => {
+    await tab.page.evaluate(() => {
+      document.getElementById("new-game-form").requestSubmit();
+      for (const key of "f5")
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    });
+    await eventually(async () => (await tab.mainLine()).length, 2);
+    await tab.settle();
+    assert.equal(engine.saved().length, 1);
+  },
+);

@@ -48,11 +48,21 @@ export function playTab(state, engine, runner, importer) {
     await state.open(target, { tab: "play", edits: [{ do: "start", setup }] });
   }
 
-  async function startFromForm() {
+  async function startWithChoices() {
     const { target, setup } = form.choices();
     // This fails with the nearest names if the archive has no such player.
     if (setup.opens_like) await engine.ask("explore", { player: setup.opens_like, depth: 1 });
     await start(target, setup);
+  }
+
+  /** @type {Promise<void> | null} */
+  let starting = null;
+  /** A move that is made while the game is still starting belongs to it, and starts no other. */
+  function startFromForm() {
+    starting ??= startWithChoices().finally(() => {
+      starting = null;
+    });
+    return starting;
   }
 
   async function startNextGame() {
