@@ -1,31 +1,28 @@
 //! How much each position matters to the book. Each position passes its interest on to its
 //! children.
 //!
-//! A value is right if neither side has a better move anywhere on its best line. A side's *stake*
-//! in a position says how much it matters to find such a move for that side. A position that people
-//! play gives both sides a stake, and the best move passes both on in full. Any other move passes
-//! on only part of its own side's stake, and none of the opponent's, since a better answer to a
-//! move that is already worse would change nothing.
+//! A value is wrong if the true value lies on the other side of some threshold. A position's *stake*
+//! at a threshold is the chance of that, times how much the position is played. The stake is passed
+//! on to the moves that could be the cause, until it reaches the estimates that are worth a search.
 //!
-//! The numbers here are rough judgements of how far searches err and how people play.
+//! The numbers here are rough judgements of how people play and what they look up.
+
+use std::array::from_fn;
 
 use outflank_core::rules::{Board, Score};
 
+use super::chances::{ByThreshold, THRESHOLDS, exceeds};
 use super::task::moves_made;
-use crate::book::TOLERANCE;
 
-/// A move that is as good as the best one gets this share of its side's stake.
-const SHARE_OF_EQUAL_MOVE: f64 = 0.5;
-/// [`SHARE_OF_EQUAL_MOVE`] is divided by e for every this many discs that a move loses.
-const USUAL_DOUBT: f64 = 1.0;
-/// This is added to [`USUAL_DOUBT`] for each reason to think that a move is better than it seems.
-const EXTRA_DOUBT: f64 = 0.5;
-/// The weight of games is divided by e for every this many discs that the two players have lost.
-const UNSOUND_LOSS: f64 = 8.0;
+/// A position's weight is its games to this power, which keeps the most played lines from taking
+/// all the search time.
+const POWER_OF_GAMES: f64 = 2.0 / 3.0;
+/// The weight is divided by e for every this many discs by which one side is ahead.
+const UNSOUND_LEAD: f64 = 8.0;
 /// Games have full weight for this many moves, since players look up early positions the most.
 const OPENING_MOVES: u32 = 12;
 /// After [`OPENING_MOVES`], the weight of games is multiplied by this for each move.
-const FADING: f64 = 0.95;
+const FADING: f64 = 0.85;
 
 /// The prior for new moves: in a position with n games, a future game picks its move independently
 /// of them with probability `GAMES_AT_RANDOM / (n + GAMES_AT_RANDOM)`.
@@ -35,11 +32,9 @@ const HUMAN_ERROR: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Interest {
-    /// How much it matters whether the mover has a better move here or later.
-    pub(super) mover_stake: f64,
-    pub(super) opponent_stake: f64,
-    /// 1 if best moves lead here from the start. It falls with the discs that are lost on the way.
-    pub(super) soundness: f64,
+    pub(super) stakes: ByThreshold,
+    /// The summed weights of the positions whose best lines lead here and end in no proof.
+    pub(super) unproven: f64,
     /// How many games in a future archive of the same size are expected to get here by untried
     /// moves.
     pub(super) new_games: f64,
@@ -48,60 +43,21 @@ pub(super) struct Interest {
 }
 
 impl Interest {
-    pub(super) const AT_START: Self = Self {
-        mover_stake: 1.0,
-        opponent_stake: 1.0,
-        soundness: 1.0,
-        new_games: 0.0,
-        is_in_shard: true,
-    };
-
     pub(super) fn stake(&self) -> f64 {
-        self.mover_stake.max(self.opponent_stake)
+        self.stakes.iter().sum::<f32>().into()
     }
 
-    /// The interest that the best move passes to its child.
-    pub(super) fn after_best_move(self) -> Self {
-        Self {
-            mover_stake: self.opponent_stake,
-            opponent_stake: self.mover_stake,
-            new_games: 0.0,
-            ..self
-        }
-    }
-
-    /// The interest that a move which loses `loss` passes to its child. The stake is divided by e
-    /// for every `doubt` discs lost.
-    pub(super) fn after_other_move(self, loss: Score, doubt: f64) -> Self {
-        Self {
-            mover_stake: 0.0,
-            opponent_stake: self.mover_stake * SHARE_OF_EQUAL_MOVE * (-loss.discs() / doubt).exp(),
-            soundness: self.soundness * (-loss.discs() / UNSOUND_LOSS).exp(),
-            new_games: 0.0,
-            is_in_shard: self.is_in_shard,
-        }
-    }
-
-    /// Raises both stakes to at least a minimum that grows with `games`, the number of games that
-    /// reach this board. One game alone adds nothing. The square root keeps the most played lines
-    /// from taking all the search time.
-    pub(super) fn with_games(self, board: Board, games: u32) -> Self {
-        let late_moves = moves_made(board).saturating_sub(OPENING_MOVES);
-        let worth = f64::from(games.saturating_sub(1)).sqrt()
-            * self.soundness
-            * FADING.powi(late_moves as i32);
-        Self {
-            mover_stake: self.mover_stake.max(worth),
-            opponent_stake: self.opponent_stake.max(worth),
-            ..self
+    /// Adds the stakes that a position has by being played itself.
+    pub(super) fn add_own_stakes(&mut self, weight: f64, value: Score, chances: ByThreshold) {
+        for (at, (stake, above)) in self.stakes.iter_mut().zip(chances).enumerate() {
+            *stake += weight as f32 * if exceeds(value, at) { 1.0 - above } else { above };
         }
     }
 
     /// Merges in the interest that arrives by another path to the same position.
     pub(super) fn join(&mut self, other: Self) {
-        self.mover_stake = self.mover_stake.max(other.mover_stake);
-        self.opponent_stake = self.opponent_stake.max(other.opponent_stake);
-        self.soundness = self.soundness.max(other.soundness);
+        self.stakes = from_fn(|at| self.stakes[at] + other.stakes[at]);
+        self.unproven += other.unproven;
         self.new_games += other.new_games;
         self.is_in_shard |= other.is_in_shard;
     }
@@ -114,12 +70,45 @@ impl Interest {
     }
 }
 
-/// The doubt about the other moves of a position whose value is `best`. It is wider if the mover is
-/// behind, because a side that has lost a line is the likelier to have missed something in it. It
-/// is also wider if the move `is_suspect`, as when people play it.
-pub(super) fn doubt(best: Score, is_suspect: bool) -> f64 {
-    let reasons = u8::from(best < -TOLERANCE) + u8::from(is_suspect);
-    USUAL_DOUBT + EXTRA_DOUBT * f64::from(reasons)
+/// Divides a position's stakes among its moves.
+pub(super) struct Division {
+    stakes: ByThreshold,
+    chances: ByThreshold,
+    /// How many moves have a value above each threshold.
+    moves_above: [u8; THRESHOLDS],
+}
+
+impl Division {
+    /// `stakes` and `chances` are the position's, and `scores` are the values of its moves.
+    pub(super) fn new(
+        stakes: ByThreshold,
+        chances: ByThreshold,
+        scores: impl Iterator<Item = Score> + Clone,
+    ) -> Self {
+        let moves_above = from_fn(|at| scores.clone().filter(|&it| exceeds(it, at)).count() as u8);
+        Self { stakes, chances, moves_above }
+    }
+
+    /// The stakes of a move with this value and these chances.
+    ///
+    /// If the position's value is too low, one better move is enough to raise it, so each move gets
+    /// its chance of being that one. If the value is too high, every move above the threshold must
+    /// be refuted, so those share the stake.
+    pub(super) fn of_move(&self, score: Score, chances: ByThreshold) -> ByThreshold {
+        let share = |at: usize| match self.moves_above[at] {
+            0 => chances[at] / self.chances[at].max(chances[at]).max(f32::MIN_POSITIVE),
+            count => f32::from(exceeds(score, at)) / f32::from(count),
+        };
+        from_fn(|at| self.stakes[at] * share(at))
+    }
+}
+
+/// How much it matters that the `value` of a board is right, if `games` reach it.
+pub(super) fn weight(board: Board, value: Score, games: u32) -> f64 {
+    let late_moves = moves_made(board).saturating_sub(OPENING_MOVES);
+    f64::from(games).powf(POWER_OF_GAMES)
+        * (-value.abs().discs() / UNSOUND_LEAD).exp()
+        * FADING.powi(late_moves as i32)
 }
 
 /// How likely people are to try a move that gives up `loss`, if the best move counts as 1.
@@ -132,15 +121,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_side_that_left_the_best_line_tries_again() {
-        let played = Interest::AT_START.with_games(Board::START, 101);
-        assert_eq!(played.after_best_move(), played);
-
-        let deviated = played.after_other_move(Score::ZERO, USUAL_DOUBT);
-        assert_eq!(deviated.stake(), 5.0);
-        assert_eq!(deviated.after_other_move(Score::ZERO, USUAL_DOUBT).stake(), 0.0);
-        let answered = deviated.after_best_move();
-        assert_eq!(answered.after_other_move(Score::ZERO, USUAL_DOUBT).stake(), 2.5);
-        assert!(answered.after_other_move(Score::from_discs(4), USUAL_DOUBT).stake() < 0.1);
+    fn a_stake_goes_to_the_moves_that_could_make_the_value_wrong() {
+        let scores = [0, 0, -2].map(Score::from_discs);
+        let win = (0..THRESHOLDS).find(|&at| !exceeds(Score::ZERO, at)).unwrap();
+        let draw = win - 1;
+        let division = Division::new([8.0; THRESHOLDS], [0.5; THRESHOLDS], scores.into_iter());
+        let best = division.of_move(scores[0], [0.25; THRESHOLDS]);
+        let worse = division.of_move(scores[2], [0.125; THRESHOLDS]);
+        assert_eq!((best[win], worse[win]), (4.0, 2.0));
+        assert_eq!((best[draw], worse[draw]), (4.0, 0.0));
     }
 }

@@ -66,6 +66,15 @@ impl Links {
         self.links[at].iter().find(|link| link.0 == played).map(|link| link.1)
     }
 
+    /// The indices of the nodes that a node's moves lead to. Mirrored moves count once.
+    pub(super) fn children(&self, at: usize) -> impl Iterator<Item = usize> {
+        let links = &self.links[at];
+        let is_first = |&(number, link): &(usize, &(Move, usize))| {
+            links[..number].iter().all(|earlier| earlier.1 != link.1)
+        };
+        links.iter().enumerate().filter(is_first).map(|(_, link)| link.1)
+    }
+
     /// The moves of a node that leave the book.
     pub(super) fn exits(&self, graph: &Graph, at: usize) -> impl Iterator<Item = Move> {
         let moves = graph.nodes[at].board().legal_moves();

@@ -1,9 +1,10 @@
 //! Grows a book along the lines of an archive, in rounds.
 //!
 //! The games only suggest where to look, and every value comes from a search. Each round works out
-//! how much each position matters (`interest`), chooses the most promising tasks (`plan`), carries
-//! them out (`task`), and backs the values up (`links`).
+//! how likely each value is to be wrong (`chances`) and how much that matters (`interest`), chooses
+//! the most promising tasks (`plan`), carries them out (`task`), and backs the values up (`links`).
 
+mod chances;
 mod interest;
 mod links;
 mod plan;
@@ -28,7 +29,7 @@ use super::popularity::Popularity;
 const SHORTEST_ROUND: f64 = 40.0;
 /// Planning walks the whole book, so a larger book gets longer rounds. For every so many positions,
 /// a round does as much work as one search of [`REFERENCE_DEPTH`].
-const POSITIONS_PER_SEARCH: f64 = 5000.0;
+const POSITIONS_PER_SEARCH: f64 = 3000.0;
 const REFERENCE_DEPTH: u32 = 18;
 /// A round has at most one search for every this many positions. This limits rounds of shallow
 /// searches.

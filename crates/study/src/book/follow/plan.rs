@@ -5,9 +5,10 @@
 use std::collections::HashSet;
 
 use outflank_core::batch::Shard;
-use outflank_core::rules::{Board, Move, Score, Symmetry};
+use outflank_core::rules::{Board, Score, Symmetry};
 
-use super::interest::{Interest, appeal, doubt};
+use super::chances::{self, Chances, mirrored};
+use super::interest::{Division, Interest, appeal, weight};
 use super::links::Links;
 use super::task::{Depths, SPLIT_MOVE, Task, Work, is_dealt_to, is_proof, moves_made};
 use crate::book::graph::Graph;
@@ -18,27 +19,35 @@ const COVERED_MOVES: u32 = 10;
 /// The share of a round that is reserved for covering likely openings, while any are missing.
 const COVERING_SHARE: f64 = 0.25;
 /// A position is added for coverage only if at least this many games are expected to reach it.
-const FEWEST_EXPECTED_GAMES: f64 = 0.01;
+const FEWEST_EXPECTED_GAMES: f64 = 0.007;
 /// A move without a value is taken to give up this much more than the leaf does.
 const LOSS_BEYOND_LEAF: Score = Score::of(4);
 
-// The worth of a task is its priority. Playing out a line is worth its stake, and the factors below
-// rate other tasks by their benefit for their time.
-/// Valuing a move that people have played is worth this many times its stake.
-const PLAYED_MOVE_WORTH: f64 = 2.0;
-/// A deeper search is worth this many times its stake, divided by its cost.
-const DEEPER_SEARCH_WORTH: f64 = 4.0;
+// Playing out a line settles a leaf's whole stake. The next numbers say how much other tasks settle.
+/// A deeper search settles this share of its leaf's stake.
+const SHARE_OF_DEEPER_SEARCH: f64 = 0.3;
+/// Adding a move that people have played settles this share of the stake of the leaf beside it.
+const SHARE_OF_PLAYED_MOVE: f64 = 0.1;
+/// Having any value for a position that people have played is worth this share of its weight.
+const SHARE_OF_FIRST_VALUE: f64 = 0.1;
+/// Having a position's best line end in a proof is worth this share of its weight.
+const SHARE_OF_FIRM_VALUE: f64 = 1.0;
 /// An outdated leaf gets the usual depth from this stake up, and otherwise the shallow one.
-const STAKE_FOR_USUAL_DEPTH: f64 = 1.0;
+const STAKE_FOR_USUAL_DEPTH: f64 = 0.1;
 
-/// Tasks, each with its worth.
+/// The benefit of playing a leaf out to a proof.
+fn worth_of_proof(leaf: Interest) -> f64 {
+    leaf.stake() + leaf.unproven * SHARE_OF_FIRM_VALUE
+}
+
+/// Tasks, each with its priority.
 #[derive(Default)]
 struct Candidates(Vec<(f64, Task)>);
 
 impl Candidates {
-    fn offer(&mut self, worth: f64, board: Board, work: Work) {
-        if worth > 0.0 {
-            self.0.push((worth, Task { board, work }));
+    fn offer(&mut self, priority: f64, task: Task) {
+        if priority > 0.0 {
+            self.0.push((priority, task));
         }
     }
 }
@@ -69,20 +78,21 @@ impl Round {
 
 /// A legal move of a node.
 struct Branch {
-    played: Move,
     /// The board after the move, in canonical form.
     board: Board,
     /// The index of the node after the move, if that position is in the book.
     child: Option<usize>,
-    /// What the move gives up. For a move without a value, this is what the leaf gives up.
-    loss: Score,
+    /// The move's value. A move without one has the leaf's.
+    score: Score,
     has_value: bool,
     games: u32,
 }
 
 impl Branch {
-    fn appeal(&self) -> f64 {
-        appeal(if self.has_value { self.loss } else { self.loss + LOSS_BEYOND_LEAF })
+    /// How likely people are to try the move, in a position whose value is `best`.
+    fn appeal(&self, best: Score) -> f64 {
+        let loss = best - self.score;
+        appeal(if self.has_value { loss } else { loss + LOSS_BEYOND_LEAF })
     }
 }
 
@@ -93,6 +103,7 @@ pub(super) struct Planner<'a> {
     popularity: &'a Popularity,
     depths: Depths,
     shard: Shard,
+    chances: Chances,
     interests: Vec<Interest>,
     /// Tasks that search outdated leaves again.
     renewing: Candidates,
@@ -116,6 +127,7 @@ impl<'a> Planner<'a> {
             popularity,
             depths,
             shard,
+            chances: Chances::of(graph, links),
             interests: vec![Interest::default(); graph.len()],
             renewing: Candidates::default(),
             covering: Candidates::default(),
@@ -129,7 +141,7 @@ impl<'a> Planner<'a> {
             let board = Symmetry::canonical(Board::START).0;
             return vec![Task { board, work: Work::Leaf(self.depths.usual()) }];
         };
-        self.interests[start] = Interest::AT_START;
+        self.interests[start].is_in_shard = true;
         for &at in self.links.backup_order.iter().rev() {
             self.visit(at);
         }
@@ -146,31 +158,37 @@ impl<'a> Planner<'a> {
 
     fn visit(&mut self, at: usize) {
         let node = self.graph.nodes[at];
-        let board = node.board();
+        let (board, value) = (node.board(), Score(node.value.into()));
         let games = self.popularity.of(board);
-        let interest = self.interests[at].with_games(board, games);
+        let mut interest = self.interests[at];
+        let weight = weight(board, value, games);
+        interest.add_own_stakes(weight, value, self.chances.of_node(at));
+        interest.unproven += if node.is_firm { 0.0 } else { weight };
         if node.is_outdated() && is_dealt_to(self.shard, board) {
             let matters = interest.stake() >= STAKE_FOR_USUAL_DEPTH;
             let depth = if matters { self.depths.usual() } else { self.depths.shallow() };
-            // One is added to the worth, so that even a leaf with no stake is searched again.
-            self.renewing.offer(1.0 + interest.stake(), board, Work::Leaf(depth));
+            // One is added, so that even a leaf with no stake is searched again.
+            self.renewing.offer(1.0 + interest.stake(), Task { board, work: Work::Leaf(depth) });
         }
-        let Some(best) = self.links.best(self.graph, at) else { return };
         let covers = moves_made(board) < COVERED_MOVES;
-        let branches = self.branches(at, best.score, games > 0 || covers);
-        let total_appeal: f64 = branches.iter().map(Branch::appeal).sum();
-        for branch in &branches {
-            let mut passed = if branch.played == best.played {
-                interest.after_best_move()
-            } else {
-                interest.after_other_move(branch.loss, doubt(best.score, branch.games > 0))
+        let branches = self.branches(at, games > 0 || covers);
+        let total_appeal: f64 = branches.iter().map(|branch| branch.appeal(value)).sum();
+        let scores = branches.iter().filter(|branch| branch.has_value).map(|branch| branch.score);
+        let division = Division::new(interest.stakes, self.chances.of_node(at), scores);
+        let of_leaf = chances::of_leaf(&node);
+        let best = branches.iter().position(|branch| branch.has_value && branch.score == value);
+        for (number, branch) in branches.iter().enumerate() {
+            let chances = branch.child.map_or(of_leaf, |child| self.chances.of_move_to(child));
+            let share = if covers { branch.appeal(value) / total_appeal } else { 0.0 };
+            let passed = Interest {
+                stakes: mirrored(division.of_move(branch.score, chances)),
+                unproven: if best == Some(number) { interest.unproven } else { 0.0 },
+                new_games: interest.games_straying(games) * share,
+                is_in_shard: match moves_made(branch.board) {
+                    SPLIT_MOVE => is_dealt_to(self.shard, branch.board),
+                    _ => interest.is_in_shard,
+                },
             };
-            if covers {
-                passed.new_games = interest.games_straying(games) * branch.appeal() / total_appeal;
-            }
-            if moves_made(branch.board) == SPLIT_MOVE {
-                passed.is_in_shard = is_dealt_to(self.shard, branch.board);
-            }
             if let Some(child) = branch.child {
                 self.interests[child].join(passed);
                 continue;
@@ -178,14 +196,20 @@ impl<'a> Planner<'a> {
             if covers && passed.is_in_shard {
                 self.offer_covering(branch, passed);
             }
-            if !node.is_leaf_proven {
-                self.offer_refining(at, interest, branch, passed);
+            if node.is_leaf_proven {
+                continue;
+            }
+            if branch.has_value {
+                self.offer_deeper_search(at, interest, passed);
+            }
+            if passed.is_in_shard && !is_proof(board, self.depths.usual()) {
+                self.offer_extension(branch, passed);
             }
         }
     }
 
     /// The moves of a node that have values, and the others too if `all` are wanted.
-    fn branches(&self, at: usize, best: Score, all: bool) -> Vec<Branch> {
+    fn branches(&self, at: usize, all: bool) -> Vec<Branch> {
         let node = &self.graph.nodes[at];
         let branch = |played| {
             let child = self.links.child(at, played);
@@ -199,66 +223,61 @@ impl<'a> Planner<'a> {
                     (Symmetry::canonical(node.board().play_unchecked(played)).0, node.leaf_score)
                 }
             };
-            let games = if all { self.popularity.of(board) } else { 0 };
-            Some(Branch {
-                played,
-                board,
-                child,
-                loss: best - Score(score.into()),
-                has_value,
-                games,
-            })
+            let games = if all && child.is_none() { self.popularity.of(board) } else { 0 };
+            Some(Branch { board, child, score: Score(score.into()), has_value, games })
         };
-        node.board().legal_moves().filter_map(branch).collect()
+        let mut branches: Vec<_> = node.board().legal_moves().filter_map(branch).collect();
+        // Mirrored moves lead to the same position, which must not get its stake twice.
+        branches.sort_by_key(|branch| (branch.board, !branch.has_value));
+        branches.dedup_by_key(|branch| branch.board);
+        branches
     }
 
     fn offer_covering(&mut self, exit: &Branch, passed: Interest) {
         let expected_games = f64::from(exit.games) + passed.new_games;
         if expected_games >= FEWEST_EXPECTED_GAMES {
-            self.covering.offer(expected_games, exit.board, Work::Leaf(self.depths.shallow()));
+            let work = Work::Add(self.depths.shallow());
+            self.covering.offer(expected_games, Task { board: exit.board, work });
         }
     }
 
-    /// Offers the most useful task for `exit`, a move out of the book from node `at`. `interest` is
-    /// the node's, and `passed` is the part of it that the move passes on.
-    fn offer_refining(&mut self, at: usize, interest: Interest, exit: &Branch, passed: Interest) {
+    /// Offers to search the leaf of node `at` again. `interest` is the node's, and `passed` is the
+    /// part of it that goes to the leaf.
+    fn offer_deeper_search(&mut self, at: usize, interest: Interest, passed: Interest) {
         let node = &self.graph.nodes[at];
         let board = node.board();
-        let usual = self.depths.usual();
         // Every shard has the positions before `SPLIT_MOVE`, so their deeper searches are divided
         // among the shards.
-        let may_deepen = if moves_made(board) < SPLIT_MOVE {
+        let is_ours = if moves_made(board) < SPLIT_MOVE {
             is_dealt_to(self.shard, board)
         } else {
             interest.is_in_shard
         };
-        let stake = passed.with_games(exit.board, exit.games).stake();
-        if is_proof(board, usual) {
-            if may_deepen {
-                self.refining.offer(stake * DEEPER_SEARCH_WORTH, board, Work::Leaf(usual));
-            }
+        if !is_ours {
             return;
         }
-        let extension_worth = match (passed.is_in_shard, exit.has_value) {
-            (true, true) => stake,
-            (true, false) if exit.games > 0 => stake * PLAYED_MOVE_WORTH,
-            _ => 0.0,
-        };
-        if may_deepen
-            && exit.has_value
-            && let Some(depth) = self.depths.after(node.depth.into())
-        {
-            // A deeper search looks at all moves out of the book and may find a better one, so the
-            // wider doubt applies.
-            let doubt = doubt(Score(node.value.into()), true);
-            let stake = stake.max(interest.after_other_move(exit.loss, doubt).stake());
-            let worth = stake * DEEPER_SEARCH_WORTH / self.depths.cost(depth);
-            if worth > extension_worth {
-                self.refining.offer(worth, board, Work::Leaf(depth));
-                return;
-            }
+        let usual = self.depths.usual();
+        if is_proof(board, usual) {
+            self.offer_refining(worth_of_proof(passed), board, Work::Leaf(usual));
+        } else if let Some(depth) = self.depths.after(node.depth.into()) {
+            self.offer_refining(passed.stake() * SHARE_OF_DEEPER_SEARCH, board, Work::Leaf(depth));
         }
-        let work = if exit.has_value { Work::Line } else { Work::Leaf(usual) };
-        self.refining.offer(extension_worth, exit.board, work);
+    }
+
+    /// Offers to add the position after `exit`, a move out of the book.
+    fn offer_extension(&mut self, exit: &Branch, passed: Interest) {
+        if exit.has_value {
+            self.offer_refining(worth_of_proof(passed), exit.board, Work::Line);
+        }
+        if exit.games > 0 {
+            let own = weight(exit.board, exit.score, exit.games) * SHARE_OF_FIRST_VALUE;
+            let benefit = own + passed.stake() * SHARE_OF_PLAYED_MOVE;
+            self.offer_refining(benefit, exit.board, Work::Add(self.depths.usual()));
+        }
+    }
+
+    fn offer_refining(&mut self, benefit: f64, board: Board, work: Work) {
+        let task = Task { board, work };
+        self.refining.offer(benefit / task.cost(self.depths), task);
     }
 }

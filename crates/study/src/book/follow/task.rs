@@ -5,19 +5,24 @@ use outflank_core::engine::Engine;
 use outflank_core::rules::{Board, Color, Position, Score, Symmetry};
 use outflank_core::search::{Limits, Report};
 
+use super::chances::error_scale;
 use crate::book::graph::Graph;
 use crate::book::node::{Node, sort_key};
 
-/// The step between search depths. Important positions are searched one or two steps deeper than
-/// usual, and rare ones a step less deeply.
+/// The step between search depths. Important positions are searched a step deeper than usual, and
+/// rare ones a step less deeply.
 const DEPTH_STEP: u32 = 4;
 /// A search takes about this many times as long for each move that it looks further ahead.
-const COST_PER_DEPTH: f64 = 1.5;
-/// A line takes about as long as this many searches of the usual depth.
-pub(super) const LINE_COST: f64 = 20.0;
-/// A line stops once its value has changed by this much, since one side then has a better move
-/// earlier in the line. With a much smaller limit, few lines ever reach a proof.
-const LARGEST_DRIFT: Score = Score::of(4);
+const COST_PER_DEPTH: f64 = 1.55;
+/// A line takes about as long as this many searches of the usual depth, for each move that is left
+/// until a proof. Many lines stop early.
+const COST_PER_MOVE_OF_LINE: f64 = 0.7;
+/// Adding a position takes a search of it, and one of its parent for a new leaf.
+const COST_OF_ADDING: f64 = 2.0;
+/// A line stops once its value has changed by more than this many times the scale of a search's
+/// error. One side then probably has a better move earlier in the line, and the next round decides
+/// where to go on.
+const LARGEST_DRIFT: f32 = 2.5;
 /// The move number at which the book is divided among the shards. Each position at that move goes
 /// to one shard, with all lines that follow it.
 pub(super) const SPLIT_MOVE: u32 = 10;
@@ -48,7 +53,7 @@ impl Depths {
     /// The next depth for a leaf that was searched to `depth`, or `None` if it has had the deepest
     /// search.
     pub(super) fn after(self, depth: u32) -> Option<u32> {
-        [0, 1, 2].map(|steps| self.0 + steps * DEPTH_STEP).into_iter().find(|&next| next > depth)
+        [self.0, self.0 + DEPTH_STEP].into_iter().find(|&next| next > depth)
     }
 
     /// How long a search to `depth` takes, in searches of the usual depth.
@@ -64,8 +69,10 @@ pub(super) fn is_proof(board: Board, depth: u32) -> bool {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Work {
-    /// Finds the best move out of the book at this depth. The board may be new to the book.
+    /// Finds the best move out of the book again, at this depth.
     Leaf(u32),
+    /// Adds the board, and finds its best move at this depth.
+    Add(u32),
     /// Adds the board and plays the best moves on from it, up to a proof.
     Line,
 }
@@ -82,7 +89,12 @@ impl Task {
     pub(super) fn cost(&self, depths: Depths) -> f64 {
         match self.work {
             Work::Leaf(depth) => depths.cost(depth),
-            Work::Line => LINE_COST,
+            Work::Add(depth) => COST_OF_ADDING * depths.cost(depth),
+            Work::Line => {
+                let proven_from = Limits::exact_at_depth(depths.usual());
+                let moves = self.board.empties().saturating_sub(proven_from);
+                COST_OF_ADDING + COST_PER_MOVE_OF_LINE * f64::from(moves)
+            }
         }
     }
 }
@@ -104,7 +116,9 @@ impl Context<'_> {
         is_over: impl Fn() -> bool,
     ) -> Vec<Node> {
         match task.work {
-            Work::Leaf(depth) => vec![self.search_leaf(engine, task.board, depth)],
+            Work::Leaf(depth) | Work::Add(depth) => {
+                vec![self.search_leaf(engine, task.board, depth)]
+            }
             Work::Line => self.play_line(engine, task.board, is_over),
         }
     }
@@ -147,6 +161,7 @@ impl Context<'_> {
         is_over: impl Fn() -> bool,
     ) -> Vec<Node> {
         let depth = self.depths.usual();
+        let largest_drift = Score::nearest((LARGEST_DRIFT * error_scale(depth)).into());
         let mut nodes = Vec::new();
         let mut board = start;
         // This is the value at the start of the line, for the side that is to move now.
@@ -161,7 +176,7 @@ impl Context<'_> {
             let first = first_score.unwrap_or(best.score);
             let next = board.play_unchecked(best.moves[0]);
             let goes_on = !report.is_exact()
-                && (best.score - first).abs() <= LARGEST_DRIFT
+                && (best.score - first).abs() <= largest_drift
                 && !self.has_link_as_good(board, best.score)
                 && !self.starts_other_shard(next)
                 && !is_over();
