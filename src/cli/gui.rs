@@ -31,6 +31,17 @@ pub(super) struct GuiArgs {
     player: PlayerArgs,
 }
 
+/// Whether the program reads a console that it shares with no other process, as after a double
+/// click. A shell stays attached to its console, and a GUI gives its engine a pipe.
+#[cfg(windows)]
+pub(super) fn is_double_clicked() -> bool {
+    use std::io::IsTerminal;
+    let attached = win32console::console::WinConsole::get_process_list().unwrap_or_default();
+    // The list is padded with zeros.
+    let is_alone = attached.into_iter().filter(|&id| id != 0).eq([std::process::id()]);
+    is_alone && std::io::stdin().is_terminal()
+}
+
 pub(super) fn run(args: GuiArgs) -> Result<()> {
     // Making a player reports a bad option now, and not at the first move.
     let (_, service) = args.service.start(args.player.settings())?;

@@ -151,6 +151,10 @@ pub fn main() -> ExitCode {
         crate::arena::guard::watch();
         return ExitCode::SUCCESS;
     }
+    #[cfg(windows)]
+    if arguments.len() == 1 && gui::is_double_clicked() {
+        arguments.push("gui".into());
+    }
     let has_optional_book =
         |name: &OsString| name == "analyze" || name == "analyse" || name == "review";
     if arguments.get(1).is_some_and(has_optional_book) {

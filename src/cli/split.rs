@@ -174,5 +174,9 @@ impl SplitArgs {
 
 /// A path as one word of a shell's command.
 fn quoted(path: &str) -> String {
+    // On Windows a backslash escapes nothing, and a path cannot hold a double quote.
+    if cfg!(windows) {
+        return format!("\"{path}\"");
+    }
     shlex::try_quote(path).map_or(path.into(), Into::into)
 }

@@ -140,8 +140,7 @@ fn damaged_and_foreign_books_are_refused_with_the_cause() {
 #[test]
 fn a_second_writer_is_turned_away() {
     let folder = with_pass();
-    let lock = std::fs::File::open(folder.path("a.book")).unwrap();
-    lock.lock().unwrap();
+    let _lock = outflank_records::files::LockedFile::open(&folder.path("a.book")).unwrap();
     folder.run("book add a.book f5").fails_with("another process is writing it");
 }
 

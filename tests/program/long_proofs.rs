@@ -135,7 +135,8 @@ fn a_shared_proof_is_exact_only_with_all_its_own_parts_whole() {
     let [own, other] = [17, 16].map(|empties| game(empties).transcript());
     let split = format!("split {own} --folder proof");
     let asked = folder.run(&format!("{split} --shards 3"));
-    assert!(asked.out.contains("outflank solve proof/round-1.jsonl --shard I/3"), "{asked:?}");
+    let problems = if cfg!(windows) { r#""proof\round-1.jsonl""# } else { "proof/round-1.jsonl" };
+    assert!(asked.out.contains(&format!("outflank solve {problems} --shard I/3")), "{asked:?}");
     assert_eq!((asked.code, folder.run(&split).out), (Some(3), asked.out));
 
     let result = share_out(&folder, &format!("split {own}"), "proof");

@@ -12,9 +12,7 @@ mod json;
 mod library;
 mod long_jobs;
 mod long_proofs;
-#[cfg(unix)]
 mod match_files;
-#[cfg(unix)]
 mod matches;
 mod pasted;
 mod pitfalls;
@@ -25,9 +23,12 @@ mod review;
 mod saving;
 mod scripted;
 mod seeds;
+mod server;
 mod shared_data;
 mod stored_files;
 mod support;
 mod training;
 mod warnings;
+#[cfg(windows)]
+mod windows;
 mod writing;

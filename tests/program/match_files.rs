@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::matches::{column, outflank, play, stand_in};
+#[cfg(unix)]
+use crate::matches::stand_in;
+use crate::matches::{column, outflank, play};
 use crate::support::*;
 
 /// The text of each `B[...]` and `W[...]` in a game of GGF, split at its slashes.
@@ -60,6 +62,7 @@ fn pgn_has_results_for_ordo_and_for_outflank_and_resumes_from_any_cut() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_forfeit_in_pgn_is_a_loss_for_every_reader_and_keeps_its_time() {
     let folder = Folder::new();
@@ -84,6 +87,7 @@ fn a_forfeit_in_pgn_is_a_loss_for_every_reader_and_keeps_its_time() {
     assert_eq!([&games[0]["result"], &games[1]["result"]], [-64.0, 64.0]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_stored_match_in_ggf_stays_ggf_whatever_its_name() {
     let folder = Folder::new();
@@ -147,6 +151,7 @@ fn a_report_rates_old_matches_and_names_what_it_cannot_rate() {
     folder.run("match --report old.ggf --games 2").fails_with("cannot be used with");
 }
 
+#[cfg(unix)]
 #[test]
 fn slurm_plays_a_match_in_shards_and_rates_it() {
     let folder = Folder::new();

@@ -8,17 +8,23 @@ pub fn outflank(options: &str) -> String {
     format!("\"{PROGRAM}\" --threads 1 --hash 1 --no-book {options}")
 }
 
+fn exits_at_once() -> String {
+    format!("\"{PROGRAM}\" perft --no-such-option")
+}
+
 pub fn play(folder: &Folder, options: &str, engines: &[&str]) -> Ran {
     let engines: Vec<_> = engines.iter().flat_map(|engine| ["--engine", engine]).collect();
     folder.run_with(&format!("match --json --time 1000 {options}"), &engines)
 }
 
 /// An engine that agrees to everything, and does `on_genmove` when asked for a move.
+#[cfg(unix)]
 pub fn stand_in(folder: &Folder, on_genmove: &str) -> &'static str {
     folder.write("stand in.sh", format!("echo $$ >>pids\nwhile read -r word rest; do case $word in genmove) {on_genmove};; *) printf '=\\n\\n';; esac; done\n"));
     "sh 'stand in.sh'"
 }
 
+#[cfg(unix)]
 fn is_running(pid: &str) -> bool {
     let state =
         std::process::Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
@@ -66,6 +72,7 @@ fn equal_engines_draw_because_each_opening_is_played_with_both_colours() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn each_fault_loses_the_game_by_64_and_the_match_goes_on() {
     let faults = [
@@ -132,6 +139,7 @@ fn a_margin_forgives_an_overstep_and_counts_it() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn no_engine_outlives_a_killed_referee() {
     let folder = Folder::new();
@@ -152,7 +160,7 @@ fn a_match_that_cannot_work_is_refused_before_any_game() {
     let (folder, good) = (Folder::new(), outflank(""));
     play(&folder, "--out games.ggf", &[&good, "no-such-engine"])
         .fails_with("cannot start `no-such-engine`");
-    play(&folder, "", &[&good, "true"]).fails_with("it exited");
+    play(&folder, "", &[&good, &exits_at_once()]).fails_with("it exited");
     play(&folder, "--games 3", &[&good, &good]).fails_with("even");
     play(&folder, "", &[&good]).fails_with("two engines");
     folder.write("openings", "f5d6\nf5f5\n");
@@ -256,7 +264,7 @@ fn the_page_has_the_tables_and_the_curve_and_keeps_names_as_text() {
     folder.run_with(&format!("{command} --games 4"), &engines).ok();
     folder.run_with("match --html m.html", &engines).fails_with("the file exists");
     folder.run_with("match --out both --html both", &engines).fails_with("a file each");
-    play(&folder, "--html m.html --force", &[&engine, "true"]).fails_with("exited");
+    play(&folder, "--html m.html --force", &[&engine, &exits_at_once()]).fails_with("exited");
     assert!(folder.text("m.html").contains("level after 4 games"));
     folder.run_with(&format!("{command} --games 6 --resume"), &engines).ok();
     let page = folder.text("m.html");
@@ -266,6 +274,7 @@ fn the_page_has_the_tables_and_the_curve_and_keeps_names_as_text() {
     assert_eq!(points.split(' ').count(), 4);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_page_of_a_running_match_reloads_itself() {
     let folder = Folder::new();
@@ -296,6 +305,7 @@ fn a_sequential_test_stops_once_it_decides() {
     assert!(result["sprt"]["accepted"] == "H1" && result["games"].as_u64() < Some(60), "{result}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_dead_engine_is_explained_by_its_command_status_and_last_words() {
     let folder = Folder::new();
@@ -316,6 +326,7 @@ fn a_dead_engine_is_explained_by_its_command_status_and_last_words() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn an_engine_that_dies_of_a_fraction_gets_whole_seconds_rounded_down() {
     let folder = Folder::new();
@@ -343,6 +354,7 @@ fn an_engine_that_dies_of_a_fraction_gets_whole_seconds_rounded_down() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn an_nboard_engine_is_never_told_more_time_than_it_has() {
     let folder = Folder::new();
@@ -356,6 +368,7 @@ fn an_nboard_engine_is_never_told_more_time_than_it_has() {
     assert!(heard.contains("TI[1]") && heard.contains("B[F5//0.750]W[D6];)"), "{heard}");
 }
 
+#[cfg(unix)]
 #[test]
 fn an_nboard_engine_needs_no_prefix_and_is_given_depths_if_it_ignores_its_clock() {
     let folder = Folder::new();
@@ -386,6 +399,7 @@ fn nobody_wins_under_an_undecided_test() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_running_match_keeps_other_writers_from_its_empty_file() {
     let folder = Folder::new();
@@ -413,7 +427,8 @@ fn a_running_match_keeps_other_writers_from_its_empty_file() {
 fn force_starts_a_match_afresh() {
     let (folder, engine) = (Folder::new(), outflank("--depth 1"));
     folder.write("games.ggf", "old\n".repeat(1000));
-    play(&folder, "--games 2 --out games.ggf --force", &[&engine, "true"]).fails_with("exited");
+    play(&folder, "--games 2 --out games.ggf --force", &[&engine, &exits_at_once()])
+        .fails_with("exited");
     play(&folder, "--out games.ggf --force", &[&engine, "no-such-engine"])
         .fails_with("cannot start");
     assert_eq!(folder.text("games.ggf").lines().count(), 1000);

@@ -290,6 +290,8 @@ fn standard_output_by_its_name_adds_to_a_log() {
     assert!(log.starts_with("first\nf5\n{\"index\":1,") && log.ends_with("}\nlast\n"), "{log}");
 }
 
+/// Only Linux can write to a file that has no name yet.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_killed_review_leaves_no_file_behind() {
     let folder = Folder::new();

@@ -34,11 +34,6 @@ fn busy() -> Error {
 }
 
 #[cfg(not(windows))]
-fn lock(file: &File) -> Result<()> {
-    check_locking(file.try_lock())
-}
-
-#[cfg(not(windows))]
 fn check_locking(outcome: Result<(), fs::TryLockError>) -> Result<()> {
     match outcome {
         Err(fs::TryLockError::WouldBlock) => Err(busy()),
@@ -115,11 +110,20 @@ fn open_to_grow(path: &Path, options: &mut OpenOptions, lock: Lock) -> Result<Fi
     open_locked(path, options, lock).at(path.display())
 }
 
+fn open_to_replace(path: &Path) -> Result<File> {
+    let mut options = for_writing();
+    if is_read_only(path) {
+        options.write(false).create(false);
+    }
+    open_locked(path, &mut options, Lock::Exclusive)
+}
+
 /// A file that this process alone may replace, for as long as this value lives.
 #[derive(Debug)]
 pub struct LockedFile {
     path: PathBuf,
-    file: File,
+    /// The handle that holds the lock. On Windows it is closed while the file is being replaced.
+    file: Option<File>,
     /// Whether the file was created only so that it could be locked.
     is_placeholder: bool,
 }
@@ -140,12 +144,8 @@ impl LockedFile {
     /// Like [`Self::open`], for a user who has given `--force`.
     pub fn open_even_if_read_only(path: &Path) -> Result<Self> {
         let is_placeholder = !path.exists();
-        let mut options = for_writing();
-        if is_read_only(path) {
-            options.write(false).create(false);
-        }
-        let file = open_locked(path, &mut options, Lock::Exclusive).at(path.display())?;
-        Ok(Self { path: path.into(), file, is_placeholder })
+        let file = open_to_replace(path).at(path.display())?;
+        Ok(Self { path: path.into(), file: Some(file), is_placeholder })
     }
 
     /// Replaces the file with what `write` produces, in one step, or leaves it as it is.
@@ -163,18 +163,35 @@ impl LockedFile {
     }
 
     pub(super) fn commit(&mut self, content: NewContent) -> Result<()> {
-        let content = content.into_inner().map_err(io::Error::from)?;
-        // The new file is locked before it gets its name, so that no other writer can come between.
-        #[cfg(not(windows))]
-        let file = content.as_file().try_clone()?;
-        #[cfg(not(windows))]
-        lock(&file)?;
-        content.commit()?;
-        #[cfg(windows)]
-        let file = open_locked(&self.path, &mut for_writing(), Lock::Exclusive)?;
-        self.file = file;
+        self.replace(content.into_inner().map_err(io::Error::from)?)?;
         self.is_placeholder = false;
         Ok(())
+    }
+
+    /// The new file is locked before it gets its name, so that no other writer can come between.
+    #[cfg(not(windows))]
+    fn replace(&mut self, content: AtomicWriteFile) -> Result<()> {
+        let file = content.as_file().try_clone()?;
+        check_locking(file.try_lock())?;
+        content.commit()?;
+        self.file = Some(file);
+        Ok(())
+    }
+
+    /// Windows replaces no file that is read-only. On FAT, exFAT and many network drives, it also
+    /// replaces none that is open, so the lock is given up for that moment.
+    #[cfg(windows)]
+    fn replace(&mut self, content: AtomicWriteFile) -> Result<()> {
+        self.file = None;
+        let set_permissions = |permissions| fs::set_permissions(&self.path, permissions);
+        let permissions = fs::metadata(&self.path)?.permissions();
+        let mut writable = permissions.clone();
+        #[expect(clippy::permissions_set_readonly_false, reason = "it is one flag on Windows")]
+        writable.set_readonly(false);
+        let replaced = set_permissions(writable).and_then(|()| content.commit());
+        set_permissions(permissions)?;
+        self.file = Some(open_to_replace(&self.path)?);
+        Ok(replaced?)
     }
 }
 
@@ -184,6 +201,8 @@ impl Drop for LockedFile {
             fs::remove_file(resolve(&self.path)).ok();
         }
         // A child process that is being started shares the lock, so closing would not free it.
-        self.file.unlock().ok();
+        if let Some(file) = &self.file {
+            file.unlock().ok();
+        }
     }
 }

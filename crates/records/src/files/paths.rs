@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
+
 pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -35,9 +37,14 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 /// Whether `path` leads to one of `inputs`, in which `-` is standard input.
 pub fn is_among(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> bool {
     inputs.into_iter().any(|input| match input.as_ref() {
-        input if input == Path::new("-") => is_same(Path::new("/dev/stdin"), path),
+        input if input == Path::new("-") => is_standard_input(path),
         input => is_same(input, path),
     })
+}
+
+fn is_standard_input(path: &Path) -> bool {
+    let is_this_file = |input| Handle::from_path(path).is_ok_and(|file| file == input);
+    path.is_file() && Handle::stdin().is_ok_and(is_this_file)
 }
 
 /// Whether two names lead to one file, which need not exist yet.

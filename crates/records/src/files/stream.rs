@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{self, Component, Path, Prefix};
 
 use super::paths::{folder_of, links};
 
@@ -14,10 +14,22 @@ fn descriptor(path: &Path) -> Option<OsString> {
     links(path).find(|name| in_table(name))?.file_name().map(Into::into)
 }
 
+/// Whether `path` is a name such as `NUL`, which Windows takes for a device in every folder.
+fn is_windows_device(path: &Path) -> bool {
+    let is_device = |first: Component| match first {
+        Component::Prefix(prefix) => matches!(prefix.kind(), Prefix::DeviceNS(_)),
+        _ => false,
+    };
+    path::absolute(path).is_ok_and(|full| full.components().next().is_some_and(is_device))
+}
+
 /// Whether `path` names a device, a pipe or an open descriptor, even one of a plain file.
 pub fn is_stream(path: &Path) -> bool {
-    fs::metadata(path)
-        .is_ok_and(|found| !found.is_dir() && (!found.is_file() || descriptor(path).is_some()))
+    match fs::metadata(path) {
+        Ok(found) => !found.is_dir() && (!found.is_file() || descriptor(path).is_some()),
+        // Such a device has no metadata.
+        Err(_) => is_windows_device(path),
+    }
 }
 
 /// Opens a stream to add to it, without cutting off what was written before.
