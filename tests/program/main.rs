@@ -19,6 +19,7 @@ mod pitfalls;
 mod play;
 mod protocols;
 mod records;
+mod release_0_2_0;
 mod review;
 mod saving;
 mod scripted;

@@ -99,7 +99,7 @@ fn words(count: usize, limit: u32, word: impl Fn(u32) -> [u8; 4]) -> Vec<u8> {
     (0..count as u32).flat_map(|at| word(crc32fast::hash(&at.to_le_bytes()) % limit)).collect()
 }
 
-fn move_scores(folder: &Folder, weights: &str) -> String {
+pub fn move_scores(folder: &Folder, weights: &str) -> String {
     let row = &folder
         .run(&format!("analyze f5d6 --depth 1 --moves all --json --weights {weights}"))
         .ok()
