@@ -6,6 +6,7 @@ interface ScoredMove {
   move: string;
   score: number;
   book: boolean;
+  firm: boolean;
   pv: string[];
 }
 
@@ -33,7 +34,7 @@ interface Judgement {
   book: boolean;
   mark: string;
   pv?: string[];
-  choices?: { move: string; score: number; good: boolean; book?: true }[];
+  choices?: { move: string; score: number; good: boolean; book?: true; firm?: boolean }[];
 }
 
 interface Heading {
@@ -88,6 +89,7 @@ interface Continuation extends Results {
   move: string;
   score: number | null;
   book: boolean;
+  firm: boolean;
   opening: string | null;
   player_results?: Results;
 }
@@ -298,7 +300,7 @@ interface Answers {
   answer: { right: boolean; expected: string[]; comment: string; next: string[] | null };
   archived: { game: GameRecord; ply: number | null };
   backup: { base64: string; count: number };
-  book: { moves: { move: string; score: number }[] };
+  book: { moves: { move: string; score: number; firm: boolean }[] };
   discard: { folder: string };
   due: DueCounts;
   edit: GameView;

@@ -71,10 +71,12 @@ fn lesser_solves_are_not_called_exact() {
         [&row("--wld")["wld"], &row("--wld")["exact"], &row("--confidence 90")["exact"]],
         [&json!("win"), &json!(false), &json!(false)]
     );
-    let moves = without(row("--moves 2")["moves"].as_array().unwrap().clone(), &["book"]);
     assert_eq!(
-        json!(moves),
-        json!([{ "move": "h8", "score": 6, "book": null }, { "move": "e8", "score": 2, "book": null }])
+        row("--moves 2")["moves"],
+        json!([
+            { "move": "h8", "score": 6, "book": false, "firm": false },
+            { "move": "e8", "score": 2, "book": false, "firm": false },
+        ])
     );
 }
 

@@ -2,8 +2,7 @@
 
 import { valuesOf } from "draw/board.js";
 import { html } from "draw/dom.js";
-import { kindText } from "draw/marks.js";
-import { signed } from "draw/words.js";
+import { describeValue, kindText } from "draw/marks.js";
 import { LatestTask } from "./tasks.js";
 
 /** How many positions' values are remembered. */
@@ -74,11 +73,10 @@ export class Values {
 
 /**
  * A value for a row of a list, in the colours that it has on the board.
- * @param {number} score
+ * @param {Parameters<typeof describeValue>[0]} scored
  * @param {boolean} exact
- * @param {boolean} book
  */
-export function scoreBadge(score, exact, book) {
-  const kind = book ? "book" : exact ? "proof" : "estimate";
-  return html("span", { class: `score ${kind}`, title: kindText(kind) }, signed(score, exact));
+export function scoreBadge(scored, exact) {
+  const { text, kind } = describeValue(scored, exact);
+  return html("span", { class: `score ${kind}`, title: kindText(kind) }, text);
 }

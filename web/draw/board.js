@@ -5,9 +5,8 @@
 import { Disc, wantsLessMotion } from "draw/disc.js";
 import { setAttributes, svg } from "draw/dom.js";
 import { language, localize } from "draw/language.js";
-import { caption, cross, labelOf, marksOf } from "draw/marks.js";
+import { caption, cross, describeValue, labelOf, marksOf } from "draw/marks.js";
 import { CELL, emptyBoard, STYLES } from "draw/styles.js";
-import { signed } from "draw/words.js";
 
 /**
  * @typedef {import("draw/marks.js").Value} Value
@@ -52,18 +51,13 @@ export const countDiscs = (board) => ({
 
 /**
  * The values of moves as the board shows them. The highest is marked.
- * @param {{ move: string, score: number, book?: boolean }[]} moves
+ * @param {{ move: string, score: number, book?: boolean, firm?: boolean }[]} moves
  * @param {boolean} exact
  * @returns {Value[]}
  */
 export function valuesOf(moves, exact) {
   const top = Math.max(...moves.map((it) => it.score));
-  return moves.map(({ move, score, book }) => ({
-    move,
-    text: signed(score, exact),
-    kind: book ? "book" : exact ? "proof" : "estimate",
-    best: score === top,
-  }));
+  return moves.map((it) => ({ move: it.move, ...describeValue(it, exact), best: it.score === top }));
 }
 
 /**

@@ -2,12 +2,13 @@
 
 import { svg } from "draw/dom.js";
 import { t } from "draw/language.js";
+import { signed } from "draw/words.js";
 
 /**
  * @typedef {object} Value
  * @property {string} move
  * @property {string} text
- * @property {"estimate" | "proof" | "book" | "share"} kind
+ * @property {"estimate" | "proof" | "book" | "firm" | "drawn" | "share"} kind
  * @property {boolean} best
  *
  * All that a square shows.
@@ -26,16 +27,39 @@ import { t } from "draw/language.js";
 const GOLD = "#ffd166";
 const RED = "#ff6b5b";
 /** The colours of the plates, for the kinds of value that have one. */
-const PLATES = { proof: "#6a3a9e", book: "#2b62b8", estimate: "", share: "" };
+const PLATES = {
+  proof: "#6a3a9e",
+  book: "#2b62b8",
+  firm: "#173a75",
+  drawn: "#173a75",
+  estimate: "",
+  share: "",
+};
+/** The outline of a firm value's plate. */
+const FIRM_EDGE = "#a9c8ff";
 const KINDS = {
   estimate: "value-estimate",
   proof: "value-proof",
   book: "value-book",
+  firm: "value-firm",
+  drawn: "value-drawn",
   share: "value-share",
 };
 
 /** @param {Value["kind"]} kind */
 export const kindText = (kind) => t(KINDS[kind]);
+
+/**
+ * How a move's value is written, and what it rests on.
+ * @param {{ score: number, book?: boolean, firm?: boolean }} scored
+ * @param {boolean} exact Whether the values that are not the book's are proven.
+ * @returns {Pick<Value, "text" | "kind">}
+ */
+export function describeValue({ score, book, firm }, exact) {
+  if (firm && score === 0) return { text: "=", kind: "drawn" };
+  if (firm) return { text: signed(score, true), kind: "firm" };
+  return { text: signed(score, exact), kind: book ? "book" : exact ? "proof" : "estimate" };
+}
 
 /**
  * @param {string} text
@@ -52,10 +76,12 @@ function plate({ text, kind, best }, isBold) {
   const fill = PLATES[kind] || (isBold ? "#000" : "none");
   const shape = { x: -41, y: -24, width: 82, height: 48, rx: kind === "proof" ? 24 : 7, fill };
   const type = { "font-size": text.length > 4 ? 25 : 31, "font-weight": best ? 800 : 550 };
+  const isFirm = kind === "firm" || kind === "drawn";
+  const stroke = isBold && PLATES[kind] !== "" ? "#fff" : isFirm && FIRM_EDGE;
   return svg(
     "g",
     { class: `value ${kind}` },
-    svg("rect", { ...shape, stroke: isBold && PLATES[kind] !== "" && "#fff", "stroke-width": 3 }),
+    svg("rect", { ...shape, stroke, "stroke-width": 3 }),
     caption(text, { ...type, fill: best ? GOLD : "#fff" }),
   );
 }

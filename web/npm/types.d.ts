@@ -53,7 +53,7 @@ export interface Analysis {
   exact: boolean;
   /** The best line. */
   pv: Move[];
-  moves?: { move: Move; score: number; book: boolean; pv?: Move[] }[];
+  moves?: { move: Move; score: number; book: boolean; firm: boolean; pv?: Move[] }[];
   /** With `wld`: the result for the side to move, or null if it is not proven. */
   wld?: "win" | "draw" | "loss" | null;
   depth: number;

@@ -47,6 +47,9 @@ square-good = the better move
 square-bad = the mistake
 value-estimate = estimate
 value-book = book
+value-firm = firm
+value-drawn = drawn line
+legend-drawn = = draw
 value-proof = proof
 value-share = share
 

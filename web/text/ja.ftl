@@ -43,6 +43,9 @@ square-good = より良い手
 square-bad = 悪手
 value-estimate = 評価値
 value-book = 定石
+value-firm = 確認済み
+value-drawn = 引き分け進行
+legend-drawn = = 引き分け
 value-proof = 完全読み
 value-share = 割合
 

@@ -44,6 +44,9 @@ square-good = 更好的一手
 square-bad = 失误
 value-estimate = 估值
 value-book = 开局库
+value-firm = 已验证
+value-drawn = 和棋路线
+legend-drawn = = 和棋
 value-proof = 精确值
 value-share = 占比
 

@@ -65,11 +65,11 @@ export function analyseTab(state, engine) {
 
   /** @param {Analysis | undefined} found */
   function drawLines(found) {
-    const wanted = (found?.moves ?? []).map(({ move, score, book, pv }) => {
+    const wanted = (found?.moves ?? []).map(({ move, pv, ...scored }) => {
       const row = rowOf(move);
       const [name, value, line] = row.children;
       write(name, moveText(move));
-      const badge = scoreBadge(score, found?.exact ?? false, book);
+      const badge = scoreBadge(scored, found?.exact ?? false);
       write(
         setAttributes(value, { class: badge.className, title: badge.title }),
         badge.textContent,

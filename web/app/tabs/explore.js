@@ -127,8 +127,8 @@ export function exploreTab(state, engine, importer, due) {
   async function showBook(signal) {
     const { moves } = await engine.ask("book", { position: state.node.position }, signal);
     const here = t(moves.length > 0 ? "book-moves" : "book-ends");
-    const rows = moves.map(({ move, score }) => moveRow(move, scoreBadge(score, false, true)));
     const bookMoves = moves.map((it) => ({ ...it, book: true }));
+    const rows = bookMoves.map((it) => moveRow(it.move, scoreBadge(it, false)));
     present(sentences(here, t("archive-advice")), rows, valuesOf(bookMoves, false));
   }
 
@@ -176,7 +176,7 @@ export function exploreTab(state, engine, importer, due) {
           html("span", { class: "rest soft" }, openingName(next.opening)),
           html("span", { class: "games" }, next.games.toLocaleString(language())),
           resultsBar(next, found),
-          next.score !== null && scoreBadge(next.score, found.exact, next.book),
+          next.score !== null && scoreBadge({ ...next, score: next.score }, found.exact),
         ),
       );
       present(summaryOf(found), rows, shares(found), gameList(found));

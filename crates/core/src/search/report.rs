@@ -28,13 +28,20 @@ pub struct Line {
     pub bound: Bound,
     /// Whether the score comes from the opening book, not from a search.
     pub from_book: bool,
+    /// Whether the score is a book's, and the book's best line ends in a proof.
+    pub firm: bool,
 }
 
 impl Line {
+    /// A line that a search has found.
+    pub(super) fn of_search(moves: Vec<Move>, score: Score, bound: Bound) -> Self {
+        Self { moves, score, bound, from_book: false, firm: false }
+    }
+
     /// A move whose score comes from an opening book.
     #[doc(hidden)]
     pub fn of_book(played: Move, score: Score) -> Self {
-        Self { moves: vec![played], score, bound: Bound::Equal, from_book: true }
+        Self { moves: vec![played], score, bound: Bound::Equal, from_book: true, firm: false }
     }
 }
 

@@ -182,8 +182,7 @@ impl<K: Kernel> Deepening<'_, '_, K> {
         passes.retain(|pass| pass.depth >= empties && pass.selectivity > earlier.selectivity);
         passes.extend(last);
         let Finished { square, score, depth, selectivity, nodes } = earlier;
-        let line =
-            Line { moves: vec![square.into()], score, bound: Bound::Equal, from_book: false };
+        let line = Line::of_search(vec![square.into()], score, Bound::Equal);
         let confidence = Some(selectivity.confidence());
         self.report = Report { lines: vec![line], depth, confidence, nodes, ..Report::blank() };
     }
@@ -347,6 +346,6 @@ impl<K: Kernel> Deepening<'_, '_, K> {
         // corrected bound could move into its window.
         let is_estimate = bound == Bound::Equal && !board.is_over() && best.score.abs() < LOPSIDED;
         let score = if is_estimate { best.score - self.correction(pass) } else { best.score };
-        Line { moves, score, bound, from_book: false }
+        Line::of_search(moves, score, bound)
     }
 }

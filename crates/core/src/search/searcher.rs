@@ -143,7 +143,7 @@ impl Searcher {
         }
         if board.is_over() {
             let score = board.final_margin().fine();
-            let line = Line { moves: Vec::new(), score, bound: Bound::Equal, from_book: false };
+            let line = Line::of_search(Vec::new(), score, Bound::Equal);
             return Report { lines: vec![line], confidence: Some(100), ..Report::blank() };
         }
         self.search(board.passed(), &limits.after_pass(), stop, &mut |report| {

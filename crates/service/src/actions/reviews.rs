@@ -27,13 +27,15 @@ pub struct ReviewPart {
     step: Option<usize>,
 }
 
-/// Gives `"book": true` to those `choices` of a review whose values are the book's.
+/// Gives `"book": true` and `firm` to those `choices` of a review whose values are the book's.
 fn mark_book_choices(fields: &mut Value, review: &Review, book: &Book) -> Result<()> {
     for (at, judged) in review.moves.iter().enumerate().filter(|(_, judged)| judged.from_book) {
         let known = book.choices(&judged.position)?;
         for (rank, &(played, _)) in judged.choices.iter().enumerate() {
-            if known.iter().any(|choice| choice.played == played) {
-                fields["moves"][at]["choices"][rank]["book"] = true.into();
+            if let Some(choice) = known.iter().find(|choice| choice.played == played) {
+                let fields = &mut fields["moves"][at]["choices"][rank];
+                fields["book"] = true.into();
+                fields["firm"] = choice.firm.into();
             }
         }
     }

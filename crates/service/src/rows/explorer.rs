@@ -72,6 +72,7 @@ impl Answer<'_> {
             let value = json!({
                 "score": next.value.as_ref().map(|line| number(line.score)),
                 "book": next.value.as_ref().is_some_and(|line| line.from_book),
+                "firm": next.value.as_ref().is_some_and(|line| line.firm),
                 "opening": self.name_after(next),
             });
             joined([

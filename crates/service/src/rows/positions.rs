@@ -204,7 +204,12 @@ impl Layout {
         if self.several {
             let scored = |line: &Line| {
                 let played = line.moves.first()?.to_string();
-                Some(json!({ "move": played, "score": number(line.score), "book": line.from_book }))
+                Some(json!({
+                    "move": played,
+                    "score": number(line.score),
+                    "book": line.from_book,
+                    "firm": line.firm,
+                }))
             };
             object["moves"] = report.lines.iter().filter_map(scored).collect();
         }

@@ -9,7 +9,9 @@ use super::node::Choice;
 
 impl Choice {
     fn line(&self) -> Line {
-        Line::of_book(self.played, self.score)
+        let mut line = Line::of_book(self.played, self.score);
+        line.firm = self.firm;
+        line
     }
 
     pub(crate) fn report(&self) -> Report {
