@@ -5,7 +5,7 @@
 //! at a threshold is the chance of that, times how much the position is played. The stake is passed
 //! on to the moves that could be the cause, until it reaches the estimates that are worth a search.
 //!
-//! The numbers here are rough judgements of how people play and what they look up.
+//! The weights here are rough judgements of what people look up.
 
 use std::array::from_fn;
 
@@ -28,7 +28,8 @@ const FADING: f64 = 0.85;
 /// of them with probability `GAMES_AT_RANDOM / (n + GAMES_AT_RANDOM)`.
 const GAMES_AT_RANDOM: f64 = 2.0;
 /// The chance that people try a new move is divided by e for every this many discs that it loses.
-const HUMAN_ERROR: f64 = 6.0;
+/// This fits the new moves of WTHOR's games from 2010 to 2023 best.
+const HUMAN_ERROR: f64 = 4.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Interest {

@@ -89,7 +89,7 @@ impl Editor {
                 saved_at = Instant::now();
             }
             let planner = Planner::new(&self.graph, &links, popularity, self.depths(), goal.shard);
-            let tasks = planner.plan(self.round_budget());
+            let tasks = self.plan(planner)?;
             if tasks.is_empty() {
                 break;
             }
@@ -126,6 +126,19 @@ impl Editor {
         let for_planning = len / POSITIONS_PER_SEARCH * self.depths().cost(REFERENCE_DEPTH);
         let for_threads = SHORTEST_ROUND * self.search.batch.threads() as f64;
         for_planning.min(len / FEWEST_POSITIONS_PER_SEARCH).max(for_threads)
+    }
+
+    fn plan(&self, planner: Planner) -> Result<Vec<Task>> {
+        let mut tasks = Vec::new();
+        self.search.batch.run(
+            std::iter::once(planner),
+            |engine, planner| planner.plan(engine, self.round_budget()),
+            |planned| {
+                tasks = planned;
+                Ok(())
+            },
+        )?;
+        Ok(tasks)
     }
 
     /// Runs the tasks, and returns the nodes that they searched. No task starts once `is_over`

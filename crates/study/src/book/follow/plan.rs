@@ -5,7 +5,8 @@
 use std::collections::HashSet;
 
 use outflank_core::batch::Shard;
-use outflank_core::rules::{Board, Score, Symmetry};
+use outflank_core::engine::Engine;
+use outflank_core::rules::{Board, Color, Position, Score, Symmetry};
 
 use super::chances::{self, Chances, mirrored};
 use super::interest::{Division, Interest, appeal, weight};
@@ -20,8 +21,6 @@ const COVERED_MOVES: u32 = 10;
 const COVERING_SHARE: f64 = 0.25;
 /// A position is added for coverage only if at least this many games are expected to reach it.
 const FEWEST_EXPECTED_GAMES: f64 = 0.007;
-/// A move without a value is taken to give up this much more than the leaf does.
-const LOSS_BEYOND_LEAF: Score = Score::of(4);
 
 // Playing out a line settles a leaf's whole stake. The next numbers say how much other tasks settle.
 /// A deeper search settles this share of its leaf's stake.
@@ -89,10 +88,14 @@ struct Branch {
 }
 
 impl Branch {
-    /// How likely people are to try the move, in a position whose value is `best`.
-    fn appeal(&self, best: Score) -> f64 {
-        let loss = best - self.score;
-        appeal(if self.has_value { loss } else { loss + LOSS_BEYOND_LEAF })
+    /// How likely people are to try the move, in a position whose value is `best`. A move without a
+    /// value is judged by the evaluation, but never as better than the leaf.
+    fn appeal(&self, best: Score, engine: &mut Engine) -> f64 {
+        if self.has_value {
+            return appeal(best - self.score);
+        }
+        let estimate = -engine.evaluate(&Position { board: self.board, side: Color::Black });
+        appeal(best - self.score.min(estimate))
     }
 }
 
@@ -136,14 +139,14 @@ impl<'a> Planner<'a> {
     }
 
     /// The next tasks, which take about as long as `budget` searches of the usual depth.
-    pub(super) fn plan(mut self, budget: f64) -> Vec<Task> {
+    pub(super) fn plan(mut self, engine: &mut Engine, budget: f64) -> Vec<Task> {
         let Some(start) = self.graph.locate(Board::START) else {
             let board = Symmetry::canonical(Board::START).0;
             return vec![Task { board, work: Work::Leaf(self.depths.usual()) }];
         };
         self.interests[start].is_in_shard = true;
         for &at in self.links.backup_order.iter().rev() {
-            self.visit(at);
+            self.visit(engine, at);
         }
         let mut round =
             Round { tasks: Vec::new(), boards: HashSet::new(), cost: 0.0, depths: self.depths };
@@ -156,7 +159,7 @@ impl<'a> Planner<'a> {
         round.tasks
     }
 
-    fn visit(&mut self, at: usize) {
+    fn visit(&mut self, engine: &mut Engine, at: usize) {
         let node = self.graph.nodes[at];
         let (board, value) = (node.board(), Score(node.value.into()));
         let games = self.popularity.of(board);
@@ -172,18 +175,20 @@ impl<'a> Planner<'a> {
         }
         let covers = moves_made(board) < COVERED_MOVES;
         let branches = self.branches(at, games > 0 || covers);
-        let total_appeal: f64 = branches.iter().map(|branch| branch.appeal(value)).sum();
+        let appeal = |branch: &Branch| if covers { branch.appeal(value, engine) } else { 1.0 };
+        let appeals: Vec<_> = branches.iter().map(appeal).collect();
+        let straying = if covers { interest.games_straying(games) } else { 0.0 };
+        let games_per_appeal = straying / appeals.iter().sum::<f64>();
         let scores = branches.iter().filter(|branch| branch.has_value).map(|branch| branch.score);
         let division = Division::new(interest.stakes, self.chances.of_node(at), scores);
         let of_leaf = chances::of_leaf(&node);
         let best = branches.iter().position(|branch| branch.has_value && branch.score == value);
         for (number, branch) in branches.iter().enumerate() {
             let chances = branch.child.map_or(of_leaf, |child| self.chances.of_move_to(child));
-            let share = if covers { branch.appeal(value) / total_appeal } else { 0.0 };
             let passed = Interest {
                 stakes: mirrored(division.of_move(branch.score, chances)),
                 unproven: if best == Some(number) { interest.unproven } else { 0.0 },
-                new_games: interest.games_straying(games) * share,
+                new_games: appeals[number] * games_per_appeal,
                 is_in_shard: match moves_made(branch.board) {
                     SPLIT_MOVE => is_dealt_to(self.shard, branch.board),
                     _ => interest.is_in_shard,
