@@ -13,6 +13,9 @@ use crate::book::Choice;
 const VARIED_PLIES: u32 = 7;
 /// Later in the game, the margin is divided by this number.
 const NARROWING: i32 = 10;
+/// A move that gives up the whole margin is this many times as likely as the best one. Firm values
+/// differ by two discs or not at all, so a margin of two would add no variety if this were zero.
+const WEIGHT_AT_MARGIN: f64 = 0.25;
 
 /// Picks one of `choices`, which are sorted best first, in a game that has had `plies` moves. The
 /// more of the margin a move gives up, the rarer it is. If no move within the margin stays in the
@@ -24,9 +27,12 @@ pub(super) fn pick<'a>(
     rng: &mut Rng,
 ) -> Option<&'a Choice> {
     let margin = if plies < VARIED_PLIES { margin.0 } else { margin.0 / NARROWING };
-    let floor = choices.first()?.score.0.saturating_sub(margin);
-    let sound = choices.iter().filter(|choice| choice.linked && choice.score.0 >= floor);
-    let weight = |choice: &Choice| f64::from(choice.score.0) - f64::from(floor) + 1.0;
+    let best = choices.first()?.score;
+    let loss = |choice: &Choice| (best - choice.score).0;
+    let sound = choices.iter().filter(|choice| choice.linked && loss(choice) <= margin);
+    let weight = |choice: &Choice| {
+        1.0 - (1.0 - WEIGHT_AT_MARGIN) * f64::from(loss(choice)) / f64::from(margin.max(1))
+    };
     weighted_choice(sound.map(|choice| (weight(choice).ln(), choice)), rng)
 }
 
@@ -55,7 +61,8 @@ mod tests {
             counts.map(|count| (count + 200) / 400)
         };
         assert_eq!(tenths(2.0, 6), [4, 4, 2, 0]);
-        assert_eq!(tenths(2.0, 7), [7, 3, 0, 0]);
+        assert_eq!(tenths(2.0, 7), [6, 4, 0, 0]);
+        assert_eq!(tenths(1.0, 0), [5, 4, 1, 0]);
         assert_eq!(tenths(0.0, 0), [10, 0, 0, 0]);
     }
 }
