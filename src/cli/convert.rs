@@ -9,9 +9,9 @@ use outflank_records::files::{Destination, stream};
 use outflank_service::rows::Source;
 
 use super::options::ReadArgs;
+use super::repeats::Repeats;
 use super::{Outcome, complain, note};
 use crate::analysis::input;
-use crate::archive::UniqueGames;
 use crate::record::{Format, Writer};
 
 const OUTPUT_BUFFER_LEN: usize = 1 << 16;
@@ -42,17 +42,10 @@ pub(super) fn run(args: ConvertArgs) -> Result<Outcome> {
     if let Some(path) = target.path.filter(|_| args.force) {
         input::check_before_replacing(path, &args.inputs, args.read.options())?;
     }
-    let mut seen = UniqueGames::default();
-    let mut repeats = 0u64;
-    let sources = input::records(&args.inputs, args.read.options()).filter(|source| {
-        let is_repeat = args.unique && source.as_ref().is_ok_and(|new| !seen.insert(&new.record));
-        repeats += u64::from(is_repeat);
-        !is_repeat
-    });
-    let outcome = target.write(sources)?;
-    if repeats > 0 {
-        note(&format!("repeated games that were left out: {repeats}"));
-    }
+    let mut repeats = Repeats::default();
+    let sources = input::records(&args.inputs, args.read.options());
+    let outcome = target.write(sources.filter(|it| !(args.unique && repeats.is_repeat(it))))?;
+    repeats.report();
     Ok(outcome)
 }
 

@@ -12,6 +12,7 @@ mod options;
 mod play;
 mod progress;
 mod referee;
+mod repeats;
 mod review;
 mod season;
 mod serve;

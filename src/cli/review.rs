@@ -13,10 +13,11 @@ use outflank_service::rows::{self, Source, html, summary};
 
 use super::jobs::{Delivery, JobArgs};
 use super::options::{self, EffortArgs, EngineArgs, NameArgs};
+use super::repeats::Repeats;
 use super::{Outcome, is_closed_pipe, note, season};
 use crate::analysis::agreement;
 use crate::analysis::job_record::JobRecord;
-use crate::archive::{Filter, UniqueGames};
+use crate::archive::Filter;
 use crate::book::Book;
 use crate::opening::Openings;
 use crate::record::{Format, Writer};
@@ -156,13 +157,8 @@ pub(super) fn run(args: ReviewArgs) -> Result<Outcome> {
         return season::run(&games, reviewer, &batch, args.job.style(), delivery);
     }
 
-    let mut seen = UniqueGames::default();
-    let mut repeats = 0u64;
-    let counts = |(_, source): &(u64, Result<Source>)| {
-        let is_repeat = args.summary && source.as_ref().is_ok_and(|new| !seen.insert(&new.record));
-        repeats += u64::from(is_repeat);
-        !is_repeat
-    };
+    let mut repeats = Repeats::default();
+    let counts = |(_, source): &(u64, Result<Source>)| !(args.summary && repeats.is_repeat(source));
     let games = args.games(&mut delivery)?.filter(counts).map(|(index, source)| {
         // A bad record goes through as an empty game, so that it is reported in its turn.
         let record = source.as_ref().map(|source| source.record.clone()).unwrap_or_default();
@@ -193,9 +189,7 @@ pub(super) fn run(args: ReviewArgs) -> Result<Outcome> {
             Err(cause) => output.reject(index, &cause),
         },
     )?;
-    if repeats > 0 {
-        note(&format!("repeated games that were left out: {repeats}"));
-    }
+    repeats.report();
     output.finish()
 }
 
