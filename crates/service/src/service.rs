@@ -134,7 +134,7 @@ impl Service {
 
     /// The book that was given to [`Self::with_book`].
     pub(crate) fn given_book(&self) -> Result<Option<Book>> {
-        self.book.clone().map(Book::from_bytes).transpose()
+        self.book.clone().map(|bytes| Book::from_shared("the book", bytes)).transpose()
     }
 
     pub(crate) fn side_by_side(&self) -> Result<&SideBySide> {

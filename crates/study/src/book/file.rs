@@ -56,29 +56,39 @@ impl Book {
     /// The book that comes with the library. Fails if the feature `built-in-book` is off.
     pub fn built_in() -> Result<Self> {
         #[cfg(feature = "built-in-book")]
-        return Self::new(
-            "the built-in book".into(),
-            Box::new(Cursor::new(outflank_built_in_book::BYTES)),
-        );
+        return Self::from_shared("the built-in book", outflank_built_in_book::BYTES);
         #[cfg(not(feature = "built-in-book"))]
         bail!("no book is built in: name one, or play without");
     }
 
     /// Opens a book from the content of its file.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self> {
-        Self::new("the book's bytes".into(), Box::new(Cursor::new(bytes)))
+        let name = "the book's bytes";
+        Self::new(name, Layout::open(Box::new(Cursor::new(bytes))))
+    }
+
+    /// Like [`Self::from_bytes`], but not even a packed book is copied. `name` is for errors.
+    #[doc(hidden)]
+    pub fn from_shared(
+        name: &str,
+        bytes: impl AsRef<[u8]> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        if packed::FORMAT.begins(bytes.as_ref()) {
+            return Self::new(name, Packed::open(bytes).map(Layout::Packed));
+        }
+        Self::new(name, Layout::open(Box::new(Cursor::new(bytes))))
     }
 
     /// Opens the book in a file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().display().to_string();
         let file = File::open(path).at(&name)?;
-        Self::new(name, Box::new(file))
+        Self::new(&name, Layout::open(Box::new(file)))
     }
 
-    fn new(name: String, storage: Box<dyn Storage>) -> Result<Self> {
-        let layout = Layout::open(storage).at(&name)?;
-        Ok(Self { name, layout, overlay: Graph::default(), overlay_only: 0 })
+    fn new(name: &str, layout: Result<Layout>) -> Result<Self> {
+        let layout = layout.at(name)?;
+        Ok(Self { name: name.into(), layout, overlay: Graph::default(), overlay_only: 0 })
     }
 
     pub(super) fn set_overlay(&mut self, overlay: Graph, new_positions: u64) {

@@ -41,7 +41,7 @@ const MOST_GUESSES: u32 = 8;
 /// A packed book in memory.
 pub(super) struct Packed {
     /// The whole file, which ends with the bytes of the nodes.
-    bytes: Vec<u8>,
+    bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
     len: usize,
     roots: Vec<Board>,
     edax_settings: [i32; 5],
@@ -49,8 +49,8 @@ pub(super) struct Packed {
 
 impl Packed {
     /// Verifies the checksum of a whole file.
-    pub(super) fn open(bytes: Vec<u8>) -> Result<Self> {
-        let mut fields = FORMAT.unseal(&bytes)?;
+    pub(super) fn open(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
+        let mut fields = FORMAT.unseal(bytes.as_ref())?;
         let [len, root_count] = fields.take::<[u32; 2]>()?.map(|count| count as usize);
         let edax_settings = fields.take()?;
         let mut roots = Vec::new();
@@ -63,7 +63,7 @@ impl Packed {
         }
         fields.bytes(len.saturating_mul(NODE_LEN))?;
         fields.finish()?;
-        Ok(Self { bytes, len, roots, edax_settings })
+        Ok(Self { bytes: Box::new(bytes), len, roots, edax_settings })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -72,8 +72,9 @@ impl Packed {
 
     /// The `N` bytes from `offset` of the node with the index `at`.
     fn field<const N: usize>(&self, at: usize, offset: usize) -> [u8; N] {
-        let start = self.bytes.len() - self.len * NODE_LEN;
-        std::array::from_fn(|byte| self.bytes[start + (offset + byte) * self.len + at])
+        let bytes = (*self.bytes).as_ref();
+        let start = bytes.len() - self.len * NODE_LEN;
+        std::array::from_fn(|byte| bytes[start + (offset + byte) * self.len + at])
     }
 
     /// The board of a node. There is none if it is more than `most_moves` from a root, or if a

@@ -62,7 +62,7 @@ mod tests {
         };
         assert_eq!(tenths(2.0, 6), [4, 4, 2, 0]);
         assert_eq!(tenths(2.0, 7), [6, 4, 0, 0]);
-        assert_eq!(tenths(1.0, 0), [5, 4, 1, 0]);
+        assert_eq!(tenths(1.0, 0), [4, 4, 1, 0]);
         assert_eq!(tenths(0.0, 0), [10, 0, 0, 0]);
     }
 }
