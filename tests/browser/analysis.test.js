@@ -4,7 +4,7 @@ import { A, BEFORE_PASS, eventually } from "./support.js";
 
 story("every move has its value, and book, estimate and proof differ", {}, async ({ tab }) => {
   await tab.go("analyse");
-  await tab.counts("#board .value.book", 4);
+  await tab.counts("#board .value:is(.book, .firm, .drawn)", 4);
   await tab.paste("f5f4e3d6g4h4g5g6");
   await tab.reads("#review-state", /decided|No /);
   await tab.go("analyse");
@@ -25,6 +25,18 @@ story("every move has its value, and book, estimate and proof differ", {}, async
   await tab.counts("#board .step", 7);
   await tab.press(" ");
   await eventually(tab.mainLine, ["h1"]);
+});
+
+story("firm values and drawn lines of the book are marked", {}, async ({ tab }) => {
+  await tab.go("analyse");
+  await tab.play("f5");
+  await tab.counts("#board .value.drawn", 2);
+  const values = (await tab.labels("#board .legal")).map((it) => it.replace(", legal move,", ""));
+  assert.deepEqual(values.slice(1), ["d6 = drawn line", "f6 = drawn line"]);
+  await tab.play("d6");
+  await eventually(async () => (await tab.labels("#board .legal")).join().includes("−2 firm"));
+  await tab.go("explore");
+  await eventually(async () => (await tab.page.locator("#continuations .drawn").count()) > 0);
 });
 
 story("variations are walked, annotated, promoted and pruned", {}, async ({ tab, engine }) => {

@@ -78,7 +78,7 @@ async function mainPaths(driver, engine, { pointer }, screenshot) {
   await driver.reads("#trouble", "");
   await press("[data-tab=analyse]");
   await press("#first");
-  await driver.has("#board .value.book");
+  await driver.has("#board .value:is(.book, .firm, .drawn)");
   await screenshot("analyse");
   await press("[data-tab=games]");
   await driver.reads("#saved h2", "2 saved games");

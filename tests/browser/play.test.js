@@ -101,7 +101,7 @@ story(
     await tab.counts("#board .value", 0);
     await tab.button("Hints");
     await eventually(async () => (await tab.page.locator("#board .value").count()) > 1);
-    await tab.reads("#hint-legend", /margin in discs.*estimate\s*book\s*proof/s);
+    await tab.reads("#hint-legend", /margin in discs.*estimate\s*book\s*firm\s*= draw\s*proof/s);
   },
 );
 

@@ -60,7 +60,7 @@ story(
 story("values from the book are drawn as the book's", { options: ["c4c5d6"] }, async ({ tab }) => {
   await tab.page.locator("#mistakes button").first().click();
   await tab.reads("#remark", /^Here White played 2. c5\?.*The book's line gives/);
-  await tab.counts("#board .value.book", 3);
+  await tab.counts("#board .value:is(.book, .firm, .drawn)", 3);
 });
 
 /** Black gives up as much as it can with each move, but never as much as a mistake. */

@@ -77,7 +77,7 @@ visit(
     await tab.reads("#network", /small network/);
     await tab.go("analyse");
     await eventually(async () => (await tab.page.locator("#board .value").count()) > 0);
-    await tab.counts("#board .value.book", 0);
+    await tab.counts("#board .value:is(.book, .firm, .drawn)", 0);
 
     await tab.page.evaluate(() => {
       const notice = document.getElementById("network");
@@ -88,7 +88,9 @@ visit(
     release();
     await tab.page.locator("#network").waitFor({ state: "hidden" });
     assert.match((await tab.page.evaluate(() => window.notices)).join(), /100%/);
-    await eventually(async () => (await tab.page.locator("#board .value.book").count()) > 0);
+    await eventually(
+      async () => (await tab.page.locator("#board .value:is(.book, .firm, .drawn)").count()) > 0,
+    );
     await eventually(() => isKeptOffline(tab));
     const session = await tab.page.context().newCDPSession(tab.page);
     const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");

@@ -205,13 +205,13 @@ fn a_book_move_loses_nothing_if_it_is_within_the_error_of_the_book() {
 #[test]
 fn a_summary_ranks_openings_by_their_loss_per_game() {
     let folder = Folder::new();
-    let diagonal = |round| format!("Round: {round}\nf5f6\n\n");
+    let tiger = |round| format!("Round: {round}\nf5d6c3d3c4b5\n\n");
     // The last two games are repeats, which count for nothing.
-    folder.write("games", (1..=8).map(diagonal).collect::<String>() + &"f5f4\n".repeat(3));
+    folder.write("games", (1..=8).map(tiger).collect::<String>() + &"f5f4\n".repeat(3));
     let rows = folder.run("review games --summary --depth 1 --json").ok().json();
     let white = rows.iter().find(|row| row["player"] == "White").unwrap();
     let [first, second] = &white["openings"].as_array().unwrap()[..] else { panic!("{white}") };
-    assert_eq!([&first["name"], &second["name"]], ["Parallel", "Diagonal"]);
+    assert_eq!([&first["name"], &second["name"]], ["Parallel", "Tiger"]);
     assert_eq!([&first["games"], &second["games"]], [1, 8]);
     assert!(first["loss"].as_f64() < second["loss"].as_f64(), "{white}");
     assert!(first["loss_per_game"].as_f64() > second["loss_per_game"].as_f64(), "{white}");

@@ -57,7 +57,11 @@ export const countDiscs = (board) => ({
  */
 export function valuesOf(moves, exact) {
   const top = Math.max(...moves.map((it) => it.score));
-  return moves.map((it) => ({ move: it.move, ...describeValue(it, exact), best: it.score === top }));
+  return moves.map((it) => ({
+    move: it.move,
+    ...describeValue(it, exact),
+    best: it.score === top,
+  }));
 }
 
 /**

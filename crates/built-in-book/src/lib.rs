@@ -2,5 +2,5 @@
 //!
 //! It has a crate of its own so that it is compiled once, and can be left out.
 
-/// The content of a book's file.
+/// The content of a packed book's file.
 pub static BYTES: &[u8] = include_bytes!("../book.bin");
