@@ -9,7 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-KERNELS = {"Speed": "Fastest builds (AVX-512)", "Speed, AVX2": "All held to AVX2"}
+KERNELS = {
+    "Speed, AVX-512": "Fastest builds (AVX-512)",
+    "Speed, AVX2": "All held to AVX2",
+}
 BAR_HEIGHT = 0.38
 
 Row = dict[str, str]

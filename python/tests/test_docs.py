@@ -1,6 +1,5 @@
 import random
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +9,7 @@ import outflank
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+EXAMPLES += [path.read_text() for path in sorted(ROOT.glob("python/examples/*.py"))]
 
 
 def wins_in_200_random_games(agent):
@@ -34,7 +34,6 @@ def test_each_example_runs_alone_and_its_agent_beats_random_play(
 ):
     monkeypatch.chdir(tmp_path)
     outflank.write("WTH_2022.wtb", [random_game()])
-    shutil.copy(ROOT / "tests" / "stored" / "v1.games", "1.games")
     names = {}
     exec(example, names)
     if "outflank.rate(" in example:

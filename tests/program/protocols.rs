@@ -19,8 +19,9 @@ fn fits(pattern: &str, line: &str) -> bool {
 
 #[test]
 fn the_examples_in_the_contract_run() {
-    let examples: Vec<_> = include_str!("../../protocol.md").split("```exchange").skip(1).collect();
-    assert!(examples.len() >= 10);
+    let pages = [include_str!("../../protocol.md"), include_str!("exchanges.md")];
+    let examples: Vec<_> = pages.iter().flat_map(|it| it.split("```exchange").skip(1)).collect();
+    assert!(examples.len() >= 20);
     for example in examples {
         let folder = Folder::new();
         let mut client = folder.talk("--threads 1 --depth 4 --no-book");
