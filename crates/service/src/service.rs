@@ -35,7 +35,7 @@ pub struct Service {
     /// An archive that a client has sent, which takes the place of the host's.
     opened_archive: Mutex<Option<Arc<LoadedArchive>>>,
     /// The content of a book, which takes the place of any that the settings name.
-    book: Option<Arc<[u8]>>,
+    book: Option<BookBytes>,
     /// What to call loaded weights that are not the usual ones.
     weights_name: Option<String>,
     /// The checksum of the weights, or their name if the host has given one.
@@ -49,6 +49,17 @@ pub struct Service {
     /// When the service started, in milliseconds of Unix time. A client that sees it change
     /// knows that the engine has been restarted.
     pub(crate) started: u64,
+}
+
+/// A book's content. It stays in its vector, because an `Arc<[u8]>` would be a second copy, and
+/// WebAssembly never gives memory back.
+#[derive(Clone)]
+struct BookBytes(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for BookBytes {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
 }
 
 impl Service {
@@ -80,9 +91,9 @@ impl Service {
 
     /// The same service, with the content of a book, for a host that has no files.
     #[must_use]
-    pub fn with_book(mut self, book: Arc<[u8]>) -> Self {
+    pub fn with_book(mut self, book: Arc<Vec<u8>>) -> Self {
         self.settings.use_book = false;
-        Self { book: Some(book), ..self }
+        Self { book: Some(BookBytes(book)), ..self }
     }
 
     /// The same service, with a name for its loaded weights. Reviews that were saved under another

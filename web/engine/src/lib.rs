@@ -78,7 +78,7 @@ pub struct Engine {
     settings: String,
     network: Option<Network>,
     network_name: Option<String>,
-    book: Option<Arc<[u8]>>,
+    book: Option<Arc<Vec<u8>>>,
     human_model: Option<Arc<HumanModel>>,
     service: Arc<Service>,
     worker: Rc<RefCell<Worker>>,
@@ -119,8 +119,8 @@ impl Engine {
 
     /// Plays from this book from now on.
     #[wasm_bindgen(js_name = useBook)]
-    pub fn use_book(&mut self, book: &[u8]) -> Result<(), JsError> {
-        self.book = Some(book.into());
+    pub fn use_book(&mut self, book: Vec<u8>) -> Result<(), JsError> {
+        self.book = Some(Arc::new(book));
         self.rebuild()
     }
 
