@@ -86,7 +86,7 @@ fn its_terminal_game_resumes_with_its_players() {
     let folder = with_stored(&["play.ggf"]);
     folder.feed("play --resume --save play.ggf", &[], "d3\n").ok();
     let saved = folder.text("play.ggf");
-    assert!(saved.contains("PW[Player 2]") && saved.contains("TI[300"), "{saved}");
+    assert!(saved.contains("PW[Player 2]") && saved.contains("; 300+0;"), "{saved}");
     assert_eq!(folder.run("convert play.ggf --to transcript").ok().out, "f5d6c3d3\n");
 }
 
