@@ -14,7 +14,7 @@ const VARIED_PLIES: u32 = 7;
 /// Later in the game, the margin is divided by this number.
 const NARROWING: i32 = 10;
 /// A move that gives up the whole margin is this many times as likely as the best one. Firm values
-/// differ by two discs or not at all, so a margin of two would add no variety if this were zero.
+/// are even numbers, so a margin of two would add no variety among them if this were zero.
 const WEIGHT_AT_MARGIN: f64 = 0.25;
 
 /// Picks one of `choices`, which are sorted best first, in a game that has had `plies` moves. The

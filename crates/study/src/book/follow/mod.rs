@@ -128,6 +128,7 @@ impl Editor {
         for_planning.min(len / FEWEST_POSITIONS_PER_SEARCH).max(for_threads)
     }
 
+    /// The planner needs an engine to evaluate moves, and the batch lends one for a single job.
     fn plan(&self, planner: Planner) -> Result<Vec<Task>> {
         let mut tasks = Vec::new();
         self.search.batch.run(

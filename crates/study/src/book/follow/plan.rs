@@ -29,14 +29,13 @@ const SHARE_OF_DEEPER_SEARCH: f64 = 0.3;
 const SHARE_OF_PLAYED_MOVE: f64 = 0.1;
 /// Having any value for a position that people have played is worth this share of its weight.
 const SHARE_OF_FIRST_VALUE: f64 = 0.1;
-/// Having a position's best line end in a proof is worth this share of its weight.
-const SHARE_OF_FIRM_VALUE: f64 = 1.0;
 /// An outdated leaf gets the usual depth from this stake up, and otherwise the shallow one.
 const STAKE_FOR_USUAL_DEPTH: f64 = 0.1;
 
-/// The benefit of playing a leaf out to a proof.
+/// The benefit of playing a leaf out to a proof. It settles the leaf's stake, and makes firm the
+/// values whose best lines end there.
 fn worth_of_proof(leaf: Interest) -> f64 {
-    leaf.stake() + leaf.unproven * SHARE_OF_FIRM_VALUE
+    leaf.stake() + leaf.unproven
 }
 
 /// Tasks, each with its priority.
@@ -97,6 +96,13 @@ impl Branch {
         let estimate = -engine.evaluate(&Position { board: self.board, side: Color::Black });
         appeal(best - self.score.min(estimate))
     }
+}
+
+/// Divides `games` among the moves of a position whose value is `best`, as people would choose.
+fn divide_by_appeal(games: f64, branches: &[Branch], best: Score, engine: &mut Engine) -> Vec<f64> {
+    let appeals: Vec<_> = branches.iter().map(|branch| branch.appeal(best, engine)).collect();
+    let games_per_appeal = games / appeals.iter().sum::<f64>();
+    appeals.into_iter().map(|appeal| appeal * games_per_appeal).collect()
 }
 
 /// Walks a complete book from the start, and gathers what could be done at each node.
@@ -161,7 +167,8 @@ impl<'a> Planner<'a> {
 
     fn visit(&mut self, engine: &mut Engine, at: usize) {
         let node = self.graph.nodes[at];
-        let (board, value) = (node.board(), Score(node.value.into()));
+        let board = node.board();
+        let value = Score(node.value.into());
         let games = self.popularity.of(board);
         let mut interest = self.interests[at];
         let weight = weight(board, value, games);
@@ -175,10 +182,11 @@ impl<'a> Planner<'a> {
         }
         let covers = moves_made(board) < COVERED_MOVES;
         let branches = self.branches(at, games > 0 || covers);
-        let appeal = |branch: &Branch| if covers { branch.appeal(value, engine) } else { 1.0 };
-        let appeals: Vec<_> = branches.iter().map(appeal).collect();
-        let straying = if covers { interest.games_straying(games) } else { 0.0 };
-        let games_per_appeal = straying / appeals.iter().sum::<f64>();
+        let new_games = if covers {
+            divide_by_appeal(interest.games_straying(games), &branches, value, engine)
+        } else {
+            vec![0.0; branches.len()]
+        };
         let scores = branches.iter().filter(|branch| branch.has_value).map(|branch| branch.score);
         let division = Division::new(interest.stakes, self.chances.of_node(at), scores);
         let of_leaf = chances::of_leaf(&node);
@@ -188,7 +196,7 @@ impl<'a> Planner<'a> {
             let passed = Interest {
                 stakes: mirrored(division.of_move(branch.score, chances)),
                 unproven: if best == Some(number) { interest.unproven } else { 0.0 },
-                new_games: appeals[number] * games_per_appeal,
+                new_games: new_games[number],
                 is_in_shard: match moves_made(branch.board) {
                     SPLIT_MOVE => is_dealt_to(self.shard, branch.board),
                     _ => interest.is_in_shard,
