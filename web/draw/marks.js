@@ -69,6 +69,16 @@ export const caption = (text, attributes) =>
   svg("text", { "text-anchor": "middle", dy: "0.35em", ...attributes }, text);
 
 /**
+ * The colour of a plate's outline, or false if it has none.
+ * @param {Value["kind"]} kind
+ * @param {boolean} isBold
+ */
+function outlineOf(kind, isBold) {
+  if (isBold && PLATES[kind] !== "") return "#fff";
+  return (kind === "firm" || kind === "drawn") && FIRM_EDGE;
+}
+
+/**
  * @param {Value} value
  * @param {boolean} isBold
  */
@@ -76,8 +86,7 @@ function plate({ text, kind, best }, isBold) {
   const fill = PLATES[kind] || (isBold ? "#000" : "none");
   const shape = { x: -41, y: -24, width: 82, height: 48, rx: kind === "proof" ? 24 : 7, fill };
   const type = { "font-size": text.length > 4 ? 25 : 31, "font-weight": best ? 800 : 550 };
-  const isFirm = kind === "firm" || kind === "drawn";
-  const stroke = isBold && PLATES[kind] !== "" ? "#fff" : isFirm && FIRM_EDGE;
+  const stroke = outlineOf(kind, isBold);
   return svg(
     "g",
     { class: `value ${kind}` },
