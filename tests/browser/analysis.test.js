@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { story } from "./story.js";
-import { A, BEFORE_PASS, eventually } from "./support.js";
+import { A, BEFORE_PASS, BOOK_VALUES, eventually } from "./support.js";
 
 story("every move has its value, and book, estimate and proof differ", {}, async ({ tab }) => {
   await tab.go("analyse");
-  await tab.counts("#board .value:is(.book, .firm, .drawn)", 4);
+  await tab.counts(BOOK_VALUES, 4);
   await tab.paste("f5f4e3d6g4h4g5g6");
   await tab.reads("#review-state", /decided|No /);
   await tab.go("analyse");

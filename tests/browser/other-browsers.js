@@ -6,7 +6,7 @@ import assert from "node:assert/strict";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { EARLY_END, Engine, eventually } from "./support.js";
+import { BOOK_VALUES, EARLY_END, Engine, eventually } from "./support.js";
 import { BROWSERS, Driver } from "./webdriver.js";
 
 const SCREENS = {
@@ -78,7 +78,7 @@ async function mainPaths(driver, engine, { pointer }, screenshot) {
   await driver.reads("#trouble", "");
   await press("[data-tab=analyse]");
   await press("#first");
-  await driver.has("#board .value:is(.book, .firm, .drawn)");
+  await driver.has(BOOK_VALUES);
   await screenshot("analyse");
   await press("[data-tab=games]");
   await driver.reads("#saved h2", "2 saved games");

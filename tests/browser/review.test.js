@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { story } from "./story.js";
-import { B, BLUNDER, EARLY_END, eventually } from "./support.js";
+import { B, BLUNDER, BOOK_VALUES, EARLY_END, eventually } from "./support.js";
 
 story(
   "a pasted game is reviewed, with the better move marked before the mistake",
@@ -60,7 +60,7 @@ story(
 story("values from the book are drawn as the book's", { options: ["c4c5d6"] }, async ({ tab }) => {
   await tab.page.locator("#mistakes button").first().click();
   await tab.reads("#remark", /^Here White played 2. c5\?.*The book's line gives/);
-  await tab.counts("#board .value:is(.book, .firm, .drawn)", 3);
+  await tab.counts(BOOK_VALUES, 3);
 });
 
 /** Black gives up as much as it can with each move, but never as much as a mistake. */

@@ -87,7 +87,7 @@ export function siteEngine(Server) {
       const input = options.splice(0, /^--[a-z]/.test(options[0] ?? "--none") ? 0 : 1);
       const { values } = parseArgs({ args: [...this.options, ...options], options: OPTIONS });
       const settings = JSON.stringify({
-        hash: 12,
+        hash: 8,
         depth: values.depth && Number(values.depth),
         level: values.level && Number(values.level),
         scoring: values.scoring,

@@ -9,7 +9,16 @@ import { test } from "node:test";
 import { chromium } from "playwright-core";
 import { StaticHost } from "./site-host.js";
 import { SCREENS } from "./story.js";
-import { B, browserOptions, eventually, GAMES, PATIENCE, PROGRAM, Tab } from "./support.js";
+import {
+  B,
+  BOOK_VALUES,
+  browserOptions,
+  eventually,
+  GAMES,
+  PATIENCE,
+  PROGRAM,
+  Tab,
+} from "./support.js";
 
 const WHOLE_GAME =
   "f5f4e3d2c4f6g6c5d3h6c6b6h7d6e2f2h5g5e1c3b3f3e6f7c2a2a4c1g4f1" +
@@ -77,7 +86,7 @@ visit(
     await tab.reads("#network", /small network/);
     await tab.go("analyse");
     await eventually(async () => (await tab.page.locator("#board .value").count()) > 0);
-    await tab.counts("#board .value:is(.book, .firm, .drawn)", 0);
+    await tab.counts(BOOK_VALUES, 0);
 
     await tab.page.evaluate(() => {
       const notice = document.getElementById("network");
@@ -88,9 +97,7 @@ visit(
     release();
     await tab.page.locator("#network").waitFor({ state: "hidden" });
     assert.match((await tab.page.evaluate(() => window.notices)).join(), /100%/);
-    await eventually(
-      async () => (await tab.page.locator("#board .value:is(.book, .firm, .drawn)").count()) > 0,
-    );
+    await eventually(async () => (await tab.page.locator(BOOK_VALUES).count()) > 0);
     await eventually(() => isKeptOffline(tab));
     const session = await tab.page.context().newCDPSession(tab.page);
     const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");

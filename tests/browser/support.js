@@ -22,6 +22,8 @@ export const PROGRAM = resolve(
 );
 /** Only a hang takes this long. No test measures speed. */
 export const PATIENCE = Number(process.env.PATIENCE ?? 180_000);
+/** The values on the board that come from the book, whether they are firm or not. */
+export const BOOK_VALUES = "#board .value:is(.book, .firm, .drawn)";
 
 /** White to move: h1 -4, g4 -6, h3 -8, d7 -10, g1 -22. */
 export const A = "OXXOO---OOXOOOXOOOOXOXO-XXOOOX-XXXOOOXXXXXXXOXXXXXX-OOOXXXXOOO-O O";
