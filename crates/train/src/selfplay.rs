@@ -1,17 +1,11 @@
 //! Plays the training games, and labels them.
 
 use fastrand::Rng;
-use outflank_core::rules::{Board, Move, Square, Squares};
-use outflank_core::search::{Limits, Searcher, Selectivity};
+use outflank_core::rules::{Board, Move, Score, Square, Squares};
+use outflank_core::search::{Limits, Report, Searcher, Selectivity};
 use outflank_core::statistics::noise;
 
 use super::games::Step;
-
-/// The share of searched positions in which a random move is played instead of the best.
-const BLUNDER_RATE: f64 = 0.03;
-
-/// Every game starts with at least this many moves that are played for variety.
-const SHORTEST_OPENING: usize = 2;
 
 /// Self-play prunes more than analysis does, because more games help more than more accurate
 /// scores.
@@ -32,6 +26,12 @@ impl Play {
     pub const fn new(depth: u32, exact: u32) -> Self {
         Self { depth, exact }
     }
+
+    fn limits(self, board: Board) -> Limits {
+        let empties = board.empties();
+        let depth = if empties <= self.exact { self.exact } else { self.depth.min(empties - 1) };
+        Limits::default().depth(depth).midgame_selectivity(SELECTIVITY)
+    }
 }
 
 /// The move that looks best when each evaluation is off by about `spread` discs.
@@ -47,62 +47,109 @@ pub(crate) fn noisy_move(
     rated.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(square, _)| square)
 }
 
-/// Plays one game: an unscored opening, and then searched moves.
+/// How one game departs from the best moves.
 ///
-/// Most openings are plausible, like real games. Some are random and some are long, because a
-/// search spends most of its time in lopsided positions.
-pub(crate) fn play(
-    searcher: &mut Searcher,
-    Play { depth, exact: exact_from }: Play,
-    rng: &mut Rng,
-) -> Vec<Step> {
-    let lengths = if rng.u32(..4) == 0 { 16..44 } else { SHORTEST_OPENING..18 };
-    let opening = rng.usize(lengths);
-    let random_plies = if rng.u32(..5) == 0 { opening } else { rng.usize(1..7) };
-    let spread = 1.0 + 6.0 * rng.f64();
+/// Searches repeat themselves, so games with short openings would often be the same game. And most
+/// positions that a search evaluates follow a move that only looks good, so games need those too.
+struct Variety {
+    /// This many moves are chosen without a search.
+    opening: usize,
+    /// The first of those are random, and the others are noisy.
+    random_moves: usize,
+    /// The noise in discs.
+    spread: f64,
+    /// Whether the opening is scored too. Few games need that, since early positions recur.
+    scores_opening: bool,
+    /// Whether only the side that is ahead errs on purpose. That keeps the game about level, as
+    /// the games that matter most are.
+    stays_level: bool,
+}
+
+impl Variety {
+    /// The shares of random and of noisy moves after the opening.
+    const ERROR_RATES: [f64; 2] = [0.04, 0.2];
+
+    fn random(rng: &mut Rng) -> Self {
+        let lengths = if rng.u32(..5) == 0 { 20..44 } else { 10..22 };
+        let opening = rng.usize(lengths);
+        let stays_level = rng.u32(..4) > 0;
+        let is_all_random = !stays_level && rng.u32(..3) == 0;
+        Self {
+            opening,
+            random_moves: if is_all_random { opening } else { rng.usize(1..9) },
+            spread: 2.0 + 5.0 * rng.f64(),
+            scores_opening: rng.u32(..8) == 0,
+            stays_level,
+        }
+    }
+
+    fn may_err(&self, score: Score) -> bool {
+        !self.stays_level || score > Score::ZERO
+    }
+
+    fn opening_move(&self, searcher: &mut Searcher, board: Board, rng: &mut Rng) -> Option<Square> {
+        if ((Board::START.empties() - board.empties()) as usize) < self.random_moves {
+            return Squares(board.moves()).choose(rng);
+        }
+        let spread = if self.may_err(searcher.evaluate(board)) { self.spread } else { 1.5 };
+        noisy_move(searcher, board, spread, rng)
+    }
+
+    /// Now and then, a move to play in place of the best one, which has `score`.
+    fn error(
+        &self,
+        searcher: &mut Searcher,
+        board: Board,
+        score: Score,
+        rng: &mut Rng,
+    ) -> Option<Square> {
+        let [random, noisy] = Self::ERROR_RATES;
+        let draw = rng.f64();
+        if !self.may_err(score) || draw >= random + noisy {
+            None
+        } else if draw < random {
+            Squares(board.moves()).choose(rng)
+        } else {
+            noisy_move(searcher, board, self.spread / 2.0, rng)
+        }
+    }
+}
+
+/// Plays one game: an opening, searched moves, and then the line of a proof.
+pub(crate) fn play(searcher: &mut Searcher, play: Play, rng: &mut Rng) -> Vec<Step> {
+    let variety = Variety::random(rng);
     let mut board = Board::START;
     let mut game = Vec::new();
     let mut proof: Vec<Move> = Vec::new();
-    let mut proven_score = None;
-    let limits = |depth| Limits::default().depth(depth).midgame_selectivity(SELECTIVITY);
+    let mut proven_score: Option<Score> = None;
     while !board.is_over() {
-        let Some(random) = Squares(board.moves()).choose(rng) else {
+        let Some(square) = Squares(board.moves()).next() else {
             board = board.passed();
             proof.pop();
-            proven_score = proven_score.map(|score: outflank_core::rules::Score| -score);
+            proven_score = proven_score.map(|score| -score);
             continue;
         };
-        let mut step = Step { board, square: random, score: None, exact: false, explores: true };
-        if game.len() < opening {
-            if game.len() >= random_plies {
-                step.square = noisy_move(searcher, board, spread, rng).unwrap_or(random);
-            }
-            // These first positions are scored although they are in the opening, since otherwise no
-            // game would have a score for them.
-            if game.len() < SHORTEST_OPENING {
-                step.score = Some(searcher.run(board, &limits(depth)).score());
-            }
-        } else if let Some(Move::Place(square)) = proof.pop() {
-            step = Step { square, score: proven_score, exact: true, explores: false, ..step };
+        let mut step = Step { board, square, score: proven_score, exact: true, explores: false };
+        if let Some(Move::Place(square)) = proof.pop() {
+            step.square = square;
         } else {
-            let depth = if board.empties() <= exact_from {
-                exact_from
-            } else {
-                depth.min(board.empties() - 1)
+            let is_opening = game.len() < variety.opening;
+            let report = (!is_opening || variety.scores_opening)
+                .then(|| searcher.run(board, &play.limits(board)));
+            let best = report.as_ref().and_then(|report| report.best_move()?.square());
+            step.score = report.as_ref().map(Report::score);
+            step.exact = report.as_ref().is_some_and(Report::is_exact);
+            let other = match report {
+                Some(report) if step.exact => {
+                    proof = report.lines[0].moves[1..].iter().rev().copied().collect();
+                    proven_score = step.score;
+                    None
+                }
+                Some(report) if !is_opening => variety.error(searcher, board, report.score(), rng),
+                _ => variety.opening_move(searcher, board, rng),
             };
-            let report = searcher.run(board, &limits(depth));
-            step.score = Some(report.score());
-            step.exact = report.is_exact();
-            if step.exact {
-                proof = report.lines[0].moves[1..].iter().rev().copied().collect();
-                proven_score = step.score;
-            }
-            if let Some(Move::Place(square)) = report.best_move()
-                && (step.exact || rng.f64() >= BLUNDER_RATE)
-            {
-                step.square = square;
-                step.explores = false;
-            }
+            step.square = other.or(best).unwrap_or(square);
+            step.explores = Some(step.square) != best;
         }
         game.push(step);
         board = board.play_unchecked(step.square);
