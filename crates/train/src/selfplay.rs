@@ -188,3 +188,28 @@ fn score(searcher: &mut Searcher, step: &mut Step, depth: u32) {
     step.exact = report.is_exact();
     step.explores = report.best_move() != Some(step.square.into());
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use outflank_core::Options;
+    use outflank_core::rules::Symmetry;
+
+    use super::*;
+
+    #[test]
+    fn games_do_not_repeat_each_other() {
+        let setup = Options::default().threads(1).hash_mb(1).setup().unwrap();
+        let mut searcher = Searcher::new(&setup).unwrap();
+        let mut rng = Rng::with_seed(1);
+        let mut seen = HashSet::new();
+        for _ in 0..1000 {
+            let game = play(&mut searcher, Play::new(1, 1), &mut rng);
+            if let Some(step) = game.get(24) {
+                assert!(seen.insert(Symmetry::canonical(step.board).0), "{:?}", step.board);
+            }
+        }
+        assert!(seen.len() > 990);
+    }
+}
