@@ -31,10 +31,12 @@ fn each_score_is_the_evaluation_of_its_move() {
     let games = with_games().run("convert a.games --to json").ok().json();
     assert_eq!(games.len(), 100);
     let mut exact_scores = 0;
+    let mut scored_starts = 0;
     for game in &games {
         assert!(game["event"].as_str().unwrap().starts_with("selfplay: seed 1, "));
         let first = &notes(game)[0];
-        assert!(first["exploring"] == true && first["evaluation"].is_f64(), "{first}");
+        assert!(first["exploring"] == true || first["evaluation"].is_f64(), "{first}");
+        scored_starts += usize::from(first["ply"] == 1 && first["evaluation"].is_f64());
         // Play is perfect from the first exact score on, so each is the result for its mover.
         for note in notes(game).iter().filter(|note| note["exact"] == true) {
             let sign = if note["ply"].as_u64().unwrap() % 2 == 1 { 1.0 } else { -1.0 };
@@ -43,6 +45,7 @@ fn each_score_is_the_evaluation_of_its_move() {
         }
     }
     assert!(exact_scores > 500, "{exact_scores}");
+    assert!((3..30).contains(&scored_starts), "{scored_starts}");
 }
 
 #[test]
