@@ -85,8 +85,8 @@ const EARLY_STAGES: [Stage; 6] = [
     early(320_000, Play::new(6, 14), 0.5),
 ];
 
-/// The stage for all later generations. A well-trained network gains only from deep games, and
-/// needs a low learning rate to keep what it has learnt.
+/// The stage for all later generations. A well-trained network needs a low learning rate to keep
+/// what it has learnt.
 const LATE_STAGE: Stage = Stage {
     games: 500_000,
     play: Play::new(8, 16),

@@ -52,9 +52,9 @@ pub(crate) fn noisy_move(
 /// Searches repeat themselves, so games with short openings would often be the same game. And most
 /// positions that a search evaluates follow a move that only looks good, so games need those too.
 struct Variety {
-    /// This many moves are chosen without a search.
+    /// This many moves are chosen for variety, whatever a search would play.
     opening: usize,
-    /// The first of those are random, and the others are noisy.
+    /// This many of those are random, and the others are noisy.
     random_moves: usize,
     /// The noise in discs.
     spread: f64,
