@@ -4,11 +4,12 @@
 //! fast as collecting a batch. The more often a row is used, the shorter its steps are.
 
 use outflank_core::cpu::{BLOCK, Kernel, Words, enter};
+use outflank_core::eval::Features;
 use outflank_core::eval::network::{head_of, mobility};
-use outflank_core::eval::rows::{ROWS, Selection, select};
+use outflank_core::eval::rows::{REACH, ROWS, Selection, of_shape, swapped};
 
 use super::games::Sample;
-use super::head::{Head, Inputs, dot};
+use super::head::{Head, Inputs, Pooled, dot};
 use super::model::{ROW_SCALE, Set};
 use super::quantise::{ROW_STEP, bias_word, nearest};
 
@@ -43,7 +44,12 @@ impl Usage {
         enter!(kernel, {
             for sample in samples {
                 let (selection, _) = prepare(kernel, sample);
-                selection.as_flattened().iter().for_each(|&row| counts[row as usize] += 1);
+                for (first_row, indices) in selection.patterns() {
+                    for &index in indices {
+                        counts[first_row + usize::from(index)] += 1;
+                        counts[first_row + usize::from(swapped(index))] += 1;
+                    }
+                }
             }
         });
         let per_use = RARE / (samples.len() as f32 + RARE);
@@ -56,15 +62,21 @@ impl Usage {
 #[inline(always)]
 fn prepare(kernel: impl Kernel, &Sample { board, .. }: &Sample) -> (Selection, [usize; 2]) {
     let moves = [board.moves_with(kernel), board.passed().moves_with(kernel)];
-    (select(kernel, board, moves), moves.map(mobility))
+    (Selection::of(kernel, board, &Features::of(kernel, board), moves), moves.map(mobility))
 }
 
-/// What the forward pass leaves for the backward one, by block.
+/// What the forward pass leaves for the backward one, by inlet.
 struct Scratch {
-    inputs: Vec<Inputs>,
+    inputs: Vec<Pooled>,
     active: Vec<Inputs>,
-    /// For each view, a mask of the lanes whose sums were not clamped.
-    masks: Vec<[Words; 8]>,
+    /// The summed rows of each view, before they are rectified.
+    views: Vec<[Words; 8]>,
+}
+
+/// Whether a lane of a view is neither rectified nor saturated, so that it passes a gradient.
+#[inline(always)]
+fn is_active(sum: i16) -> bool {
+    (sum > 0) & (sum < i16::MAX)
 }
 
 impl Set {
@@ -83,10 +95,11 @@ impl Set {
             let mut square = self.square;
             let (rows, heads) = self.parts_mut();
             let tables = rows.as_chunks_mut::<ROWS>().0;
+            let inlets = 2 * tables.len();
             let mut scratch = Scratch {
-                inputs: vec![[0.0; BLOCK]; tables.len()],
-                active: vec![[0.0; BLOCK]; tables.len()],
-                masks: vec![[[0; BLOCK]; 8]; tables.len()],
+                inputs: vec![[[0.0; BLOCK]; 2]; inlets],
+                active: vec![[0.0; BLOCK]; inlets],
+                views: vec![[[0; BLOCK]; 8]; inlets],
             };
             heads.iter_mut().for_each(Head::transpose);
             let mut prepared = [prepare(kernel, first); 2];
@@ -105,8 +118,8 @@ impl Set {
                 let rate = rates[0] + (rates[1] - rates[0]) * (at as f32 / samples.len() as f32);
                 head.advance(rate * HEAD_RATE);
                 let mut latest = 0.0;
-                for gradient in &scratch.inputs {
-                    latest += dot(kernel, gradient, gradient) / (BLOCK * tables.len()) as f32;
+                for gradient in scratch.inputs.as_flattened() {
+                    latest += dot(kernel, gradient, gradient) / (BLOCK * inlets) as f32;
                 }
                 square = if square == 0.0 { 4.0 * latest } else { square };
                 square += (latest - square) / SQUARE_SPAN;
@@ -132,7 +145,7 @@ impl Set {
         enter!(kernel, {
             for (row, &stride) in self.parts_mut().0.iter_mut().zip(usage.strides.iter().cycle()) {
                 let share = (pull * f32::from(stride)).min(32767.0) as i16;
-                *row = kernel.add_words(*row, kernel.scale_words(*row, -share));
+                *row = kernel.add_words(*row, kernel.scale_words(*row, [-share; BLOCK]));
             }
         });
     }
@@ -162,29 +175,55 @@ fn sum_rows(
     scratch: &mut Scratch,
 ) {
     for (block, table) in tables.iter().enumerate() {
-        let mut bias = [0; BLOCK];
-        for (word, &float) in bias.iter_mut().zip(&head.inlets[block].weights.row_bias) {
-            *word = bias_word(float);
+        let mut biases = [[0; BLOCK]; 2];
+        for (bias, inlet) in biases.iter_mut().zip(&head.inlets[2 * block..]) {
+            (0..BLOCK).for_each(|lane| bias[lane] = bias_word(inlet.weights.row_bias[lane]));
         }
-        let mut pooled = [0u16; BLOCK];
-        let mut active = [0i16; BLOCK];
-        for (view, mask) in scratch.masks[block].iter_mut().enumerate() {
-            let mut sums = bias;
-            for (rows, coming) in selection.iter().zip(coming) {
-                sums = kernel.add_words(sums, table[rows[view] as usize]);
-                kernel.prefetch(&table[coming[view] as usize]);
+        // The sums of two views fill the registers.
+        for pair in 0..4 {
+            let mut sums = [biases; 2];
+            for ((first_row, indices), (_, coming)) in selection.patterns().zip(coming.patterns()) {
+                let rows = of_shape(table, first_row);
+                for (view, sums) in (2 * pair..).zip(&mut sums) {
+                    sums[0] = kernel.add_words(sums[0], rows[usize::from(indices[view])]);
+                    sums[1] = kernel.add_words(sums[1], rows[usize::from(swapped(indices[view]))]);
+                    kernel.prefetch(&rows[usize::from(coming[view])]);
+                    kernel.prefetch(&rows[usize::from(swapped(coming[view]))]);
+                }
             }
-            for lane in 0..BLOCK {
-                pooled[lane] += sums[lane].max(0) as u16 / 8;
-                mask[lane] = -i16::from((sums[lane] > 0) & (sums[lane] < i16::MAX));
-                active[lane] -= mask[lane];
+            for (view, sums) in (2 * pair..).zip(sums) {
+                [scratch.views[2 * block][view], scratch.views[2 * block + 1][view]] = sums;
             }
-        }
-        for lane in 0..BLOCK {
-            scratch.inputs[block][lane] = f32::from(pooled[lane]) * (8.0 / ROW_SCALE);
-            scratch.active[block][lane] = f32::from(active[lane]);
         }
     }
+    for (inlet, views) in scratch.views.iter().enumerate() {
+        (scratch.inputs[inlet], scratch.active[inlet]) = pool(views);
+    }
+}
+
+/// The inputs of an inlet, and the number of views in which each lane is active.
+#[inline(always)]
+fn pool(views: &[Words; 8]) -> (Pooled, Inputs) {
+    // These many bits are dropped from each view, so that the totals of eight fit in 16 bits.
+    const SUM_SHIFT: u32 = 2;
+    const SQUARE_SHIFT: u32 = 17;
+    let [mut sums, mut squares, mut counts] = [[0u16; BLOCK]; 3];
+    for view in views {
+        for lane in 0..BLOCK {
+            let value = view[lane].max(0) as u16;
+            sums[lane] += value >> SUM_SHIFT;
+            squares[lane] += (u32::from(value).pow(2) >> SQUARE_SHIFT) as u16;
+            counts[lane] += u16::from(is_active(view[lane]));
+        }
+    }
+    let square_unit = (1 << SQUARE_SHIFT) as f32 / (2.0 * ROW_SCALE * ROW_SCALE);
+    let (mut inputs, mut active) = ([[0.0; BLOCK]; 2], [0.0; BLOCK]);
+    for lane in 0..BLOCK {
+        inputs[0][lane] = f32::from(sums[lane]) * ((1 << SUM_SHIFT) as f32 / ROW_SCALE);
+        inputs[1][lane] = f32::from(squares[lane]) * square_unit;
+        active[lane] = f32::from(counts[lane]);
+    }
+    (inputs, active)
 }
 
 /// Adds `step` times the gradient to the selected rows. The backward pass has left that gradient in
@@ -199,21 +238,42 @@ fn move_rows(
     dither: i16,
     scratch: &Scratch,
 ) {
-    let strides = &usage.strides[..ROWS];
     for (block, table) in tables.iter_mut().enumerate() {
-        let mut change = [0; BLOCK];
-        for (word, &gradient) in change.iter_mut().zip(&scratch.inputs[block]) {
-            *word = nearest(step * gradient, 32_000.0);
+        let mut changes = [[[0; BLOCK]; 8]; 2];
+        for (inlet, changes) in (2 * block..).zip(&mut changes) {
+            let mut wanted = [[0; BLOCK]; 2];
+            for (wanted, gradients) in wanted.iter_mut().zip(&scratch.inputs[inlet]) {
+                (0..BLOCK).for_each(|at| wanted[at] = nearest(step * gradients[at], 32_000.0));
+            }
+            for (change, &sums) in changes.iter_mut().zip(&scratch.views[inlet]) {
+                *change = change_in_view(kernel, wanted, sums);
+            }
         }
-        for (view, mask) in scratch.masks[block].iter().enumerate() {
-            let mut own = change;
-            (0..BLOCK).for_each(|lane| own[lane] &= mask[lane]);
-            for rows in selection {
-                let row = rows[view] as usize;
-                let fine = kernel.add_words(kernel.scale_words(own, strides[row]), [dither; BLOCK]);
-                table[row] =
-                    kernel.add_words(table[row], kernel.shift_words::<FRACTION_BITS>(fine));
+        for (first_row, indices) in selection.patterns() {
+            let rows = &mut table[first_row..][..REACH];
+            let strides = &usage.strides[first_row..][..REACH];
+            for (view, &index) in indices.iter().enumerate() {
+                // The two sides' rows are always used together, so they have the same stride.
+                let stride = [strides[usize::from(index)]; BLOCK];
+                for (changes, index) in changes.iter().zip([index, swapped(index)]) {
+                    let row = &mut rows[usize::from(index)];
+                    let scaled = kernel.scale_words(changes[view], stride);
+                    let fine = kernel.add_words(scaled, [dither; BLOCK]);
+                    *row = kernel.add_words(*row, kernel.shift_words::<FRACTION_BITS>(fine));
+                }
             }
         }
     }
+}
+
+/// The change to the rows of a view whose lanes have these `sums`, given the changes that the two
+/// pooled inputs ask for. The second counts in proportion to the lane's value.
+#[inline(always)]
+fn change_in_view(kernel: impl Kernel, [by_sum, by_square]: [Words; 2], sums: Words) -> Words {
+    const _: () = assert!(4.0 * ROW_SCALE == 32768.0, "a sum, read as a share, is a quarter");
+    let quarter = kernel.scale_words(by_square, sums);
+    let half = kernel.add_words(quarter, quarter);
+    let mut change = kernel.add_words(by_sum, kernel.add_words(half, half));
+    (0..BLOCK).for_each(|lane| change[lane] &= -i16::from(is_active(sums[lane])));
+    change
 }

@@ -18,13 +18,15 @@ const BATCH: u32 = 64;
 const ADAM: [f32; 2] = [0.1, 0.01];
 
 pub(super) type Inputs = [f32; BLOCK];
+/// What enters one inlet: the rectified lanes summed over the views, and half their summed squares.
+pub(super) type Pooled = [Inputs; 2];
 type Units = [f32; HIDDEN];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub(super) struct Inlet {
     pub(super) row_bias: Inputs,
-    pub(super) dense: [Units; BLOCK],
+    pub(super) dense: [[Units; BLOCK]; 2],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -77,7 +79,7 @@ pub(super) struct Head {
     /// A running mean of the error in discs. The spread is measured relative to it.
     pub(super) usual_error: f32,
     /// Each inlet's dense weights by unit, as the backward pass reads them.
-    transposed: Vec<[Inputs; HIDDEN]>,
+    transposed: Vec<[[Inputs; HIDDEN]; 2]>,
 }
 
 /// The values that the forward pass computes for one position.
@@ -123,25 +125,25 @@ fn shrink(spread: f32) -> f32 {
 }
 
 impl Head {
-    pub(super) fn zeroed(blocks: usize) -> Self {
+    pub(super) fn zeroed(inlets: usize) -> Self {
         Self {
-            inlets: bytemuck::zeroed_vec(blocks),
+            inlets: bytemuck::zeroed_vec(inlets),
             outlet: Learner::zeroed(),
             seen: 0,
             usual_error: 0.0,
-            transposed: bytemuck::zeroed_vec(blocks),
+            transposed: bytemuck::zeroed_vec(inlets),
         }
     }
 
-    pub(super) fn random(blocks: usize, seed: u64) -> Self {
-        let mut head = Self::zeroed(blocks);
+    pub(super) fn random(inlets: usize, seed: u64) -> Self {
+        let mut head = Self::zeroed(inlets);
         let mut rng = fastrand::Rng::with_seed(seed);
-        let spread = 1.8 / ((8 * blocks * BLOCK) as f32).sqrt();
+        let spread = 1.8 / ((8 * inlets * BLOCK) as f32).sqrt();
         for Learner { weights, .. } in &mut head.inlets {
             weights.row_bias.fill(0.3);
-            weights.dense.as_flattened_mut().fill_with(|| spread * noise(&mut rng) as f32);
+            weights.dense[0].as_flattened_mut().fill_with(|| spread * noise(&mut rng) as f32);
         }
-        head.outlet.weights.outputs[0] = std::array::from_fn(|unit| [0.06, -0.06][unit % 2]);
+        head.outlet.weights.outputs[0] = std::array::from_fn(|unit| [0.085, -0.085][unit % 2]);
         head
     }
 
@@ -149,8 +151,10 @@ impl Head {
     #[inline(always)]
     pub(super) fn transpose(&mut self) {
         for (transposed, inlet) in self.transposed.iter_mut().zip(&self.inlets) {
-            for (input, weights) in inlet.weights.dense.iter().enumerate() {
-                (0..HIDDEN).for_each(|unit| transposed[unit][input] = weights[unit]);
+            for (transposed, dense) in transposed.iter_mut().zip(&inlet.weights.dense) {
+                for (input, weights) in dense.iter().enumerate() {
+                    (0..HIDDEN).for_each(|unit| transposed[unit][input] = weights[unit]);
+                }
             }
         }
     }
@@ -159,15 +163,22 @@ impl Head {
     pub(super) fn forward(
         &self,
         kernel: impl Kernel,
-        inputs: &[Inputs],
+        inputs: &[Pooled],
         mobilities: [usize; 2],
     ) -> Activations {
         let outlet = &self.outlet.weights;
         let mut hidden = outlet.biases[0][mobilities[0]];
         add_scaled(kernel, &mut hidden, 1.0, &outlet.biases[1][mobilities[1]]);
         for (inlet, inputs) in self.inlets.iter().zip(inputs) {
-            for (&input, weights) in inputs.iter().zip(&inlet.weights.dense) {
-                add_scaled(kernel, &mut hidden, input, weights);
+            // Separate sums do not wait for each other.
+            let mut parts = [[0.0; HIDDEN]; 2];
+            for lane in 0..BLOCK {
+                for (kind, part) in parts.iter_mut().enumerate() {
+                    add_scaled(kernel, part, inputs[kind][lane], &inlet.weights.dense[kind][lane]);
+                }
+            }
+            for part in &parts {
+                add_scaled(kernel, &mut hidden, 1.0, part);
             }
         }
         let linear = hidden[0];
@@ -185,7 +196,7 @@ impl Head {
         kernel: impl Kernel,
         &Activations { ref hidden, mobilities, spread, .. }: &Activations,
         error: f32,
-        inputs: &mut [Inputs],
+        inputs: &mut [Pooled],
         active: &[Inputs],
     ) {
         self.usual_error +=
@@ -209,18 +220,23 @@ impl Head {
         }
         // Keeping this in memory makes each broadcast a plain load, which is faster.
         let by_hidden = std::hint::black_box(&by_hidden);
-        for (block, Learner { gradient, .. }) in self.inlets.iter_mut().enumerate() {
-            for (&input, gradients) in inputs[block].iter().zip(&mut gradient.dense) {
-                add_scaled(kernel, gradients, input, by_hidden);
+        for (inlet, Learner { gradient, .. }) in self.inlets.iter_mut().enumerate() {
+            let mut by_input = [[0.0; BLOCK]; 2];
+            for (kind, by_input) in by_input.iter_mut().enumerate() {
+                for (&input, gradients) in inputs[inlet][kind].iter().zip(&mut gradient.dense[kind])
+                {
+                    add_scaled(kernel, gradients, input, by_hidden);
+                }
+                for (&by_unit, weights) in by_hidden.iter().zip(&self.transposed[inlet][kind]) {
+                    add_scaled(kernel, by_input, by_unit, weights);
+                }
             }
-            let mut by_input = [0.0; BLOCK];
-            for (&by_unit, weights) in by_hidden.iter().zip(&self.transposed[block]) {
-                add_scaled(kernel, &mut by_input, by_unit, weights);
-            }
+            // Half a square changes at the rate of the value itself, and those sum to the first input.
             for lane in 0..BLOCK {
-                gradient.row_bias[lane] += by_input[lane] * active[block][lane];
+                gradient.row_bias[lane] += by_input[0][lane] * active[inlet][lane]
+                    + by_input[1][lane] * inputs[inlet][0][lane];
             }
-            inputs[block] = by_input;
+            inputs[inlet] = by_input;
         }
     }
 

@@ -43,6 +43,7 @@ mod selfplay;
 mod starts;
 mod trainer;
 mod version1;
+mod version2;
 
 pub use fit::Schedule;
 pub use folder::Generation;

@@ -12,7 +12,7 @@ use outflank_records::files;
 
 use super::head::Head;
 
-pub(super) const FORMAT: Format = Format { name: "model", magic: b"OFMODEL\0", version: 2 };
+pub(super) const FORMAT: Format = Format { name: "model", magic: b"OFMODEL\0", version: 3 };
 const LARGEST_FILE: usize = 1 << 30;
 
 /// The integer that stands for 1.0 in a row. 16-bit rows need half the memory traffic of floats.
@@ -66,7 +66,7 @@ impl Model {
     /// A model with random heads. They all start alike, so that they pull the shared rows the same
     /// way.
     pub(crate) fn random(dimensions: Dimensions, seed: u64) -> Result<Self> {
-        Self::new(dimensions, |_| Head::random(dimensions.blocks(), seed))
+        Self::new(dimensions, |_| Head::random(dimensions.inlets(), seed))
     }
 
     pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
@@ -80,7 +80,7 @@ impl Model {
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut fields = FORMAT.unseal(bytes)?;
         let dimensions = Dimensions::read(&mut fields)?;
-        let mut model = Self::new(dimensions, |_| Head::zeroed(dimensions.blocks()))?;
+        let mut model = Self::new(dimensions, |_| Head::zeroed(dimensions.inlets()))?;
         model.job = fields.take()?;
         model.rounds_done = fields.take()?;
         for set in &mut model.sets {

@@ -2,10 +2,10 @@
 
 use std::array::from_fn;
 
-use outflank_core::cpu::HIDDEN_SHIFT;
+use outflank_core::cpu::{HIDDEN_SHIFT, SQUARES_SHIFT};
 use outflank_core::error::Result;
-use outflank_core::eval::Estimate;
-use outflank_core::eval::network::{Network, OUTPUT_SHIFT, copy_rows};
+use outflank_core::eval::network::{Network, OUTPUT_SHIFT};
+use outflank_core::eval::{Estimate, Store};
 use outflank_core::rules::Score;
 
 use super::head::{Head, OUTPUT_DISCS};
@@ -15,6 +15,10 @@ use super::model::{Model, ROW_SCALE};
 pub(super) const ROW_STEP: i16 = 256;
 // The integer that stands for 1.0 in each layer.
 const INPUT_SCALE: f32 = ROW_SCALE / ROW_STEP as f32;
+const _: () = assert!(
+    (1 << SQUARES_SHIFT) as f32 == 2.0 * INPUT_SCALE,
+    "the model's second input is half the summed squares"
+);
 const DENSE_SCALE: f32 = 4096.0;
 const HIDDEN_SCALE: f32 = INPUT_SCALE * DENSE_SCALE;
 const OUTPUT_SCALE: f32 = (1 << (HIDDEN_SHIFT + OUTPUT_SHIFT)) as f32 / HIDDEN_SCALE;
@@ -25,14 +29,15 @@ pub(crate) fn quantise(model: &Model) -> Result<Network> {
     let round = |weight: i16| weight.saturating_add(ROW_STEP / 2).div_euclid(ROW_STEP) as i8;
     let rows = model.sets.iter().flat_map(|set| set.rows()).map(|row| row.map(round));
     let len = model.dimensions.sets() * model.dimensions.set_len();
-    let mut network = Network::new(model.dimensions, copy_rows(rows, len)?)?;
+    let mut network = Network::new(model.dimensions, Store::of(rows, len)?);
     let heads = || model.sets.iter().flat_map(|set| &set.heads);
     for (inlet, source) in network.inlets.iter_mut().zip(heads().flat_map(|head| &head.inlets)) {
         let source = &source.weights;
-        let dense = |input: usize, unit: usize| (source.dense[input][unit] * DENSE_SCALE).round();
         inlet.row_bias = source.row_bias.map(|bias| (bias * INPUT_SCALE).round() as i8);
-        inlet.dense =
-            from_fn(|pair| from_fn(|unit| from_fn(|at| dense(2 * pair + at, unit) as i16)));
+        inlet.dense = source.dense.map(|dense| {
+            let weight = |input: usize, unit: usize| (dense[input][unit] * DENSE_SCALE).round();
+            from_fn(|pair| from_fn(|unit| from_fn(|at| weight(2 * pair + at, unit) as i16)))
+        });
     }
     for (outlet, source) in network.outlets.iter_mut().zip(heads()) {
         let source = &source.outlet.weights;
@@ -49,13 +54,13 @@ pub(crate) fn quantise(model: &Model) -> Result<Network> {
 
 /// A model that evaluates as `network` does, so that training can go on from a weights file alone.
 pub(crate) fn dequantise(network: &Network) -> Result<Model> {
-    let blocks = network.dimensions.blocks();
+    let inlets = network.dimensions.inlets();
     let mut model = Model::new(network.dimensions, |number| {
-        let mut head = Head::zeroed(blocks);
-        for (inlet, source) in head.inlets.iter_mut().zip(&network.inlets[number * blocks..]) {
+        let mut head = Head::zeroed(inlets);
+        for (inlet, source) in head.inlets.iter_mut().zip(&network.inlets[number * inlets..]) {
             inlet.weights.row_bias = source.row_bias.map(|bias| f32::from(bias) / INPUT_SCALE);
-            inlet.weights.dense = from_fn(|input| {
-                source.dense[input / 2].map(|pair| f32::from(pair[input % 2]) / DENSE_SCALE)
+            inlet.weights.dense = source.dense.map(|dense| {
+                from_fn(|input| dense[input / 2].map(|it| f32::from(it[input % 2]) / DENSE_SCALE))
             });
         }
         let outlet = &mut head.outlet.weights;
@@ -67,10 +72,9 @@ pub(crate) fn dequantise(network: &Network) -> Result<Model> {
             from_fn(|at| source.outputs[at].map(|weight| weight as f32 / OUTPUT_SCALES[at]));
         head
     })?;
-    for (number, set) in model.sets.iter_mut().enumerate() {
-        for (row, source) in set.parts_mut().0.iter_mut().zip(network.rows(number)) {
-            *row = source.map(|weight| i16::from(weight) * ROW_STEP);
-        }
+    let rows = model.sets.iter_mut().flat_map(|set| set.parts_mut().0);
+    for (row, source) in rows.zip(network.store.rows()) {
+        *row = source.map(|weight| i16::from(weight) * ROW_STEP);
     }
     Ok(model)
 }

@@ -20,7 +20,7 @@ use super::journal::{self, Journal};
 use super::label::{self, Input};
 use super::model::{self, Model};
 use super::selfplay::Play;
-use super::{calibrate, ordering, proofs, quantise, selfplay, version1};
+use super::{calibrate, ordering, proofs, quantise, selfplay, version1, version2};
 
 /// Calibration draws on this many games at most.
 const CALIBRATION_GAMES: usize = 100_000;
@@ -232,7 +232,7 @@ impl Trainer<'_> {
         };
         let job = format!("{} {start:?} {schedule:?} {}", self.origin(), fit.data.checksum);
         let job = crc32fast::hash(job.as_bytes());
-        self.keep_model_of_version_1(out)?;
+        self.keep_earlier_model(out)?;
         let mut file = destination.lock()?;
         let mut model = match self.unfinished_model(job, out)? {
             Some(saved) => saved,
@@ -247,25 +247,20 @@ impl Trainer<'_> {
             .install(|| fit.run(&mut model, |model| file.save(&model.to_bytes()), observe))
     }
 
-    fn keep_model_of_version_1(&self, out: &Path) -> Result<()> {
-        if out.is_file()
-            && files::head(out, Format::HEADER_LEN) == version1::FORMAT.header()
-            && !self.force
-        {
-            let kept = files::with_suffix(out, ".version1");
-            if kept.exists() {
-                bail!(
-                    "{}: it is of version 1, and {} is taken; move one",
-                    out.display(),
-                    kept.display()
-                );
-            }
-            std::fs::rename(out, &kept).at(out.display())?;
-            log::warn!(
-                "no fit goes on from a model of version 1, so it is kept as {}",
-                kept.display()
-            );
+    /// No fit goes on from a model of an earlier version, so one at `out` is moved aside.
+    fn keep_earlier_model(&self, out: &Path) -> Result<()> {
+        let is_its_format = |format: &Format| {
+            out.is_file() && files::head(out, Format::HEADER_LEN) == format.header()
+        };
+        let earlier = [version1::FORMAT, version2::FORMAT].into_iter().find(is_its_format);
+        let Some(Format { version, .. }) = earlier.filter(|_| !self.force) else { return Ok(()) };
+        let kept = files::with_suffix(out, &format!(".version{version}"));
+        let [path, new_path] = [out, &kept].map(Path::display);
+        if kept.exists() {
+            bail!("{path}: it is of version {version}, and {new_path} is taken; move one");
         }
+        std::fs::rename(out, &kept).at(path)?;
+        log::warn!("no fit goes on from a model of version {version}, so it is kept as {new_path}");
         Ok(())
     }
 
@@ -294,8 +289,10 @@ impl Trainer<'_> {
                 Model::random(network.dimensions, self.seed_in_use())
             }
             (Start::Weights, Evaluation::Current(network)) => quantise::dequantise(network),
-            (Start::Weights, Evaluation::Version1(_)) => {
-                log::warn!("the weights have a network of version 1, so the fit starts afresh");
+            (Start::Weights, Evaluation::Version1(_) | Evaluation::Version2(_)) => {
+                log::warn!(
+                    "the weights have a network of an earlier version, so the fit starts afresh"
+                );
                 Model::random(Dimensions::DEFAULT, self.seed_in_use())
             }
             (Start::Fresh(dimensions), _) => Model::random(dimensions, self.seed_in_use()),
@@ -307,6 +304,8 @@ impl Trainer<'_> {
         let bytes = Model::read(model)?;
         let evaluation = if bytes.starts_with(&version1::FORMAT.header()) {
             version1::quantise(&bytes).map(Evaluation::Version1)
+        } else if bytes.starts_with(&version2::FORMAT.header()) {
+            version2::quantise(&bytes).map(Evaluation::Version2)
         } else {
             Model::from_bytes(&bytes)
                 .and_then(|model| quantise::quantise(&model))

@@ -57,6 +57,6 @@ impl NetworkFile {
             Content::Plain(bytes) => bytes,
             Content::Gzip(decoder) => decoder.finish()?,
         };
-        Ok(Network(Weights(Arc::new(eval::Weights::for_searching(bytes)?))))
+        Ok(Network(Weights(Arc::new(eval::Weights::within(bytes)?))))
     }
 }

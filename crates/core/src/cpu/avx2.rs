@@ -9,7 +9,10 @@ use super::gathers::{FROM_BOARD, FROM_SIGHT, PACKED, Picks};
 use super::lines::{INNER_COLUMNS, UPRIGHT, Upright};
 use super::siblings::{self, Flanked, Vectors};
 use super::sight::{Layout, PLACED};
-use super::{Bytes, DenseWeights, Floats, HIDDEN, HIDDEN_SHIFT, Kernel, Lanes, Units, Words};
+use super::{
+    Bytes, DenseWeights, Floats, HIDDEN, HIDDEN_SHIFT, Kernel, LAST_SHIFT, Lanes, PAIR_SHIFT,
+    ROUNDING, Units, Words,
+};
 
 /// Proof that the processor has the features named on [`with_features`].
 #[derive(Clone, Copy, Debug)]
@@ -262,21 +265,26 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn pool(self, views: [Bytes; 8]) -> Words {
+    fn pool(self, views: [Bytes; 8]) -> [Words; 2] {
         let mut sums = [splat(0); 2];
-        for pair in cast::<_, [[__m256i; 2]; 4]>(views) {
-            // SAFETY: `self` proves that AVX2 is present.
-            unsafe {
-                let both = _mm256_add_epi8(
-                    _mm256_max_epi8(pair[0], splat(0)),
-                    _mm256_max_epi8(pair[1], splat(0)),
-                );
-                sums[0] = _mm256_add_epi16(sums[0], _mm256_unpacklo_epi8(both, splat(0)));
-                sums[1] = _mm256_add_epi16(sums[1], _mm256_unpackhi_epi8(both, splat(0)));
+        let mut squares: [__m256i; 2] = cast([ROUNDING; 32]);
+        // SAFETY: `self` proves that AVX2 is present.
+        unsafe {
+            for pair in cast::<_, [[__m256i; 2]; 4]>(views) {
+                let a = _mm256_max_epi8(pair[0], splat(0));
+                let b = _mm256_max_epi8(pair[1], splat(0));
+                let halves = [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)];
+                for (half, both) in halves.into_iter().enumerate() {
+                    let sum = _mm256_maddubs_epi16(both, cast([1i8; 32]));
+                    let square = _mm256_srai_epi16::<PAIR_SHIFT>(_mm256_maddubs_epi16(both, both));
+                    sums[half] = _mm256_add_epi16(sums[half], sum);
+                    squares[half] = _mm256_add_epi16(squares[half], square);
+                }
             }
         }
-        let [[a, c], [b, d]]: [[__m128i; 2]; 2] = cast(sums);
-        cast([a, b, c, d])
+        // Unpacking works within each half of a vector, which swaps the middle quarters of a block.
+        let [[[a, c], [b, d]], [[e, g], [f, h]]]: [[[__m128i; 2]; 2]; 2] = cast([sums, squares]);
+        [cast([a, b, c, d]), self.shift_words::<LAST_SHIFT>(cast([e, f, g, h]))]
     }
 
     #[inline(always)]
@@ -335,10 +343,10 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn scale_words(self, words: Words, share: i16) -> Words {
-        let ([low, high], share): ([__m256i; 2], _) = (cast(words), cast([share; 16]));
+    fn scale_words(self, words: Words, shares: Words) -> Words {
+        let [a, b]: [[__m256i; 2]; 2] = cast([words, shares]);
         // SAFETY: `self` proves that AVX2 is present.
-        cast(unsafe { [_mm256_mulhrs_epi16(low, share), _mm256_mulhrs_epi16(high, share)] })
+        cast(unsafe { [_mm256_mulhrs_epi16(a[0], b[0]), _mm256_mulhrs_epi16(a[1], b[1])] })
     }
 
     #[inline(always)]
@@ -358,6 +366,15 @@ impl Kernel for Avx2 {
     fn subtract(self, a: Lanes, b: Lanes) -> Lanes {
         // SAFETY: `self` proves that AVX2 is present.
         cast(unsafe { _mm256_sub_epi16(cast(a), cast(b)) })
+    }
+
+    #[inline(always)]
+    fn fold_sign(self, lanes: Lanes) -> Lanes {
+        // SAFETY: `self` proves that AVX2 is present.
+        cast(unsafe {
+            let size = _mm256_abs_epi16(cast(lanes));
+            _mm256_or_si256(_mm256_add_epi16(size, size), _mm256_srli_epi16::<15>(cast(lanes)))
+        })
     }
 
     #[inline(always)]

@@ -161,7 +161,7 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn pool(self, views: [Bytes; 8]) -> Words {
+    fn pool(self, views: [Bytes; 8]) -> [Words; 2] {
         self.0.pool(views)
     }
 
@@ -194,25 +194,13 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn add_row<const N: usize>(self, sums: &mut [Bytes; N], row: &[Bytes; N]) {
-        match (&mut sums[..], &row[..]) {
-            ([low, high], &[first, second]) => {
-                // SAFETY: `self` proves that AVX-512 is present.
-                let sum = unsafe { _mm512_adds_epi8(cast([*low, *high]), cast([first, second])) };
-                [*low, *high] = cast(sum);
-            }
-            _ => self.0.add_row(sums, row),
-        }
-    }
-
-    #[inline(always)]
     fn add_words(self, a: Words, b: Words) -> Words {
         self.0.add_words(a, b)
     }
 
     #[inline(always)]
-    fn scale_words(self, words: Words, share: i16) -> Words {
-        self.0.scale_words(words, share)
+    fn scale_words(self, words: Words, shares: Words) -> Words {
+        self.0.scale_words(words, shares)
     }
 
     #[inline(always)]
@@ -228,6 +216,11 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn subtract(self, a: Lanes, b: Lanes) -> Lanes {
         self.0.subtract(a, b)
+    }
+
+    #[inline(always)]
+    fn fold_sign(self, lanes: Lanes) -> Lanes {
+        self.0.fold_sign(lanes)
     }
 
     #[inline(always)]

@@ -41,10 +41,17 @@ pub use {avx2::Avx2, avx512::Avx512};
 /// The kernels work on this many lanes of the network's rows at a time.
 pub const BLOCK: usize = 32;
 /// Units in the network's hidden layer.
-pub const HIDDEN: usize = 32;
+pub const HIDDEN: usize = 16;
 const _: () = assert!(HIDDEN.is_multiple_of(16), "the units fill whole vectors");
 /// Bits dropped from the hidden layer's sums before they are weighed.
 pub const HIDDEN_SHIFT: i32 = 7;
+/// Bits dropped from the summed squares of two views, so that four such sums fit in a lane.
+const PAIR_SHIFT: i32 = 2;
+/// Bits dropped in all from the summed squares of the views.
+pub const SQUARES_SHIFT: i32 = 6;
+/// The bits that are left to drop after [`PAIR_SHIFT`], and the half that rounds them.
+const LAST_SHIFT: i32 = SQUARES_SHIFT - PAIR_SHIFT;
+const ROUNDING: i16 = 1 << (LAST_SHIFT - 1);
 
 pub(crate) type Lanes = [u16; 16];
 pub(crate) type Floats = [f32; 8];
@@ -103,10 +110,11 @@ pub trait Kernel: Copy + Send + Sync {
         scalar::full_lines(occupied)
     }
 
-    /// Sums the positive lanes of the eight views.
+    /// Sums the positive lanes of the eight views, and also their squares. The squares are rounded
+    /// two views at a time, so mirror images agree only if their views make the same pairs.
     #[inline(always)]
-    fn pool(self, views: [Bytes; 8]) -> Words {
-        std::array::from_fn(|lane| views.iter().map(|view| i16::from(view[lane].max(0))).sum())
+    fn pool(self, views: [Bytes; 8]) -> [Words; 2] {
+        scalar::pool(views)
     }
 
     /// Adds one block's weighted inputs to the hidden layer's sums.
@@ -129,24 +137,17 @@ pub trait Kernel: Copy + Send + Sync {
         std::array::from_fn(|lane| a[lane].saturating_add(b[lane]))
     }
 
-    /// Adds a row of `N` blocks to `sums`, saturating.
-    #[inline(always)]
-    fn add_row<const N: usize>(self, sums: &mut [Bytes; N], row: &[Bytes; N]) {
-        for block in 0..N {
-            sums[block] = self.add_bytes(sums[block], row[block]);
-        }
-    }
-
     /// Saturating sums, lane by lane.
     #[inline(always)]
     fn add_words(self, a: Words, b: Words) -> Words {
         std::array::from_fn(|lane| a[lane].saturating_add(b[lane]))
     }
 
-    /// Each lane times `share / 32768`, rounded.
+    /// Each lane times its share in 32768ths, rounded.
     #[inline(always)]
-    fn scale_words(self, words: Words, share: i16) -> Words {
-        words.map(|word| ((i32::from(word) * i32::from(share) + (1 << 14)) >> 15) as i16)
+    fn scale_words(self, words: Words, shares: Words) -> Words {
+        let product = |lane: usize| i32::from(words[lane]) * i32::from(shares[lane]);
+        std::array::from_fn(|lane| ((product(lane) + (1 << 14)) >> 15) as i16)
     }
 
     /// Each lane without its lowest `BITS`.
@@ -165,6 +166,12 @@ pub trait Kernel: Copy + Send + Sync {
     #[inline(always)]
     fn subtract(self, a: Lanes, b: Lanes) -> Lanes {
         std::array::from_fn(|lane| a[lane].wrapping_sub(b[lane]))
+    }
+
+    /// Reads each lane as a signed number, and gives twice its size, plus 1 if it is negative.
+    #[inline(always)]
+    fn fold_sign(self, lanes: Lanes) -> Lanes {
+        lanes.map(|lane| lane.cast_signed().unsigned_abs() << 1 | lane >> 15)
     }
 
     /// `sum + a * b` in each lane. It is never fused into one instruction, so that all kernels

@@ -1,7 +1,10 @@
 //! The portable kernel, and the parts that the vector kernels share with it.
 
 use super::lines::{COLUMN_A, DIAGONALS, INNER_COLUMNS, LINE_FLIPS, RAYS, STEPS, column};
-use super::{DenseWeights, HIDDEN, HIDDEN_SHIFT, Kernel, Units, Words};
+use super::{
+    BLOCK, Bytes, DenseWeights, HIDDEN, HIDDEN_SHIFT, Kernel, LAST_SHIFT, PAIR_SHIFT, ROUNDING,
+    Units, Words,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Scalar;
@@ -83,6 +86,20 @@ pub(super) fn full_lines(occupied: u64) -> [u64; 4] {
         !(up | down)
     };
     [smear(1, true), smear(8, true), smear(7, false), smear(9, true)]
+}
+
+#[inline(always)]
+pub(super) fn pool(views: [Bytes; 8]) -> [Words; 2] {
+    let mut sums = [0; BLOCK];
+    let mut squares = [ROUNDING; BLOCK];
+    for [first, second] in views.as_chunks::<2>().0 {
+        for lane in 0..BLOCK {
+            let (a, b) = (i16::from(first[lane].max(0)), i16::from(second[lane].max(0)));
+            sums[lane] += a + b;
+            squares[lane] += (a * a + b * b) >> PAIR_SHIFT;
+        }
+    }
+    [sums, squares.map(|sum| sum >> LAST_SHIFT)]
 }
 
 #[inline(always)]

@@ -11,7 +11,10 @@ use super::children::{Child, Children, weighted_replies};
 use super::gathers::{FROM_BOARD, FROM_SIGHT, PACKED, Picks};
 use super::lines::{INNER_COLUMNS, RAYS, table};
 use super::sight::{Layout, PLACED};
-use super::{Bytes, DenseWeights, HIDDEN, HIDDEN_SHIFT, Kernel, Lanes, Units, Words};
+use super::{
+    Bytes, DenseWeights, HIDDEN, HIDDEN_SHIFT, Kernel, LAST_SHIFT, Lanes, PAIR_SHIFT, ROUNDING,
+    Units, Words,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Simd128;
@@ -197,17 +200,24 @@ impl Kernel for Simd128 {
     }
 
     #[inline(always)]
-    fn pool(self, views: [Bytes; 8]) -> Words {
+    fn pool(self, views: [Bytes; 8]) -> [Words; 2] {
         let zero = u8x16_splat(0);
-        let mut sums = [[zero; 2]; 2];
+        let mut sums = [zero; 4];
+        let mut squares = [i16x8_splat(ROUNDING); 4];
         for [first, second] in cast::<_, [[[v128; 2]; 2]; 4]>(views) {
-            for (half, [low, high]) in sums.iter_mut().enumerate() {
-                let both = u8x16_add(i8x16_max(first[half], zero), i8x16_max(second[half], zero));
-                *low = u16x8_add(*low, u16x8_extend_low_u8x16(both));
-                *high = u16x8_add(*high, u16x8_extend_high_u8x16(both));
+            for quarter in 0..4 {
+                let widen = |view: [v128; 2]| match quarter % 2 {
+                    0 => u16x8_extend_low_u8x16(i8x16_max(view[quarter / 2], zero)),
+                    _ => u16x8_extend_high_u8x16(i8x16_max(view[quarter / 2], zero)),
+                };
+                let (a, b) = (widen(first), widen(second));
+                let square = i16x8_add(i16x8_mul(a, a), i16x8_mul(b, b));
+                sums[quarter] = i16x8_add(sums[quarter], i16x8_add(a, b));
+                squares[quarter] =
+                    i16x8_add(squares[quarter], i16x8_shr(square, PAIR_SHIFT as u32));
             }
         }
-        cast(sums)
+        cast([sums, squares.map(|sum| i16x8_shr(sum, LAST_SHIFT as u32))])
     }
 
     #[inline(always)]
@@ -254,6 +264,12 @@ impl Kernel for Simd128 {
     fn add(self, a: Lanes, b: Lanes) -> Lanes {
         let [a, b]: [[v128; 2]; 2] = cast([a, b]);
         cast([u16x8_add(a[0], b[0]), u16x8_add(a[1], b[1])])
+    }
+
+    #[inline(always)]
+    fn fold_sign(self, lanes: Lanes) -> Lanes {
+        let fold = |half| v128_or(i16x8_shl(i16x8_abs(half), 1), u16x8_shr(half, 15));
+        cast(cast::<_, [v128; 2]>(lanes).map(fold))
     }
 
     #[inline(always)]

@@ -135,11 +135,17 @@ fn network_layers_agree_with_plain_sums() {
     use std::array::from_fn;
     for_each_case(200, |any, rng| {
         let views: [Bytes; 8] = from_fn(|_| from_fn(|_| rng.i8(..)));
-        let sum = |lane: usize| views.iter().map(|view| i16::from(view[lane]).max(0)).sum::<i16>();
-        assert_eq!(with_kernel!(any, |k| k.pool(views)), from_fn(sum), "{any:?}");
+        let lane = |lane: usize| views.map(|view| f64::from(view[lane]).max(0.0));
+        let [sums, squares] = with_kernel!(any, |k| k.pool(views));
+        assert_eq!(sums.map(f64::from), from_fn(|at| lane(at).iter().sum()), "{any:?}");
+        assert_eq!(squares, Scalar.pool(views)[1], "{any:?}");
+        for (at, square) in squares.into_iter().enumerate() {
+            let exact = lane(at).iter().map(|value| value * value).sum::<f64>();
+            assert!((f64::from(square) - exact / f64::from(1 << SQUARES_SHIFT)).abs() < 0.7);
+        }
 
         let [a, b, c, d]: [Units; 4] = from_fn(|_| from_fn(|_| rng.i32(-99_999..99_999)));
-        let inputs: Words = from_fn(|_| rng.i16(0..1017));
+        let inputs: Words = from_fn(|_| rng.i16(0..2017));
         let weights: DenseWeights = from_fn(|_| from_fn(|_| from_fn(|_| rng.i16(..))));
         let term = |i: usize, u: usize| i32::from(inputs[i]) * i32::from(weights[i / 2][u][i % 2]);
         let expected = from_fn(|unit| a[unit] + (0..BLOCK).map(|i| term(i, unit)).sum::<i32>());
@@ -168,13 +174,18 @@ fn network_layers_agree_with_plain_sums() {
         );
         let scaled =
             a.map(|word| (f64::from(word) * f64::from(share) / 32768.0 + 0.5).floor() as i16);
-        assert_eq!(with_kernel!(any, |k| k.scale_words(a, share)), scaled, "{any:?}");
+        assert_eq!(with_kernel!(any, |k| k.scale_words(a, [share; BLOCK])), scaled, "{any:?}");
 
         assert_eq!(with_kernel!(any, |k| k.shift_words::<5>(a)), a.map(|word| word.div_euclid(32)));
 
         let [a, b]: [Lanes; 2] = from_fn(|_| from_fn(|_| rng.u16(..)));
         assert_eq!(with_kernel!(any, |k| k.add(a, b)), from_fn(|i| a[i].wrapping_add(b[i])));
         assert_eq!(with_kernel!(any, |k| k.subtract(a, b)), from_fn(|i| a[i].wrapping_sub(b[i])));
+        let folded = a.map(|lane| {
+            let number = i32::from(lane.cast_signed());
+            (2 * number.abs() + i32::from(number < 0)) as u16
+        });
+        assert_eq!(with_kernel!(any, |k| k.fold_sign(a)), folded, "{any:?}");
         let [a, b, c]: [Floats; 3] = from_fn(|_| from_fn(|_| rng.f32()));
         assert_eq!(with_kernel!(any, |k| k.multiply_add(a, b, c)), from_fn(|i| a[i] + b[i] * c[i]));
     });

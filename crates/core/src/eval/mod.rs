@@ -2,14 +2,17 @@
 //!
 //! Training borrows the definitions from here, so playing and learning cannot drift apart.
 
-mod compact;
+mod access;
 pub mod errors;
 pub mod network;
 pub mod ordering;
 pub mod patterns;
 pub mod rows;
+mod store;
 pub mod version1;
+pub mod version2;
 mod weights;
 
-pub(crate) use patterns::Features;
+pub use patterns::Features;
+pub use store::Store;
 pub use weights::{Estimate, Evaluation, FORMAT, Weights};

@@ -1,25 +1,21 @@
 //! The evaluation: a small integer network over the patterns.
 //!
 //! In each of the board's eight views, patterns of discs and of both sides' legal moves select
-//! [`rows`], which are summed and rectified. The sum over the views feeds one hidden layer, together
-//! with both sides' mobility. So a board and its mirror images get exactly the same score.
+//! [`rows`], which are summed and rectified: once for the mover, and once for the opponent. The sums
+//! over the views, and those of the squared values, feed one hidden layer, together with both sides'
+//! mobility. So a board and its mirror images get exactly the same score.
 //!
 //! A few sets of rows divide the game between them. The layers above, the head, change with every
 //! move.
 
-use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{Mutex, OnceLock};
 
-use super::compact::{self, Compact};
-use super::patterns::Indices;
-use super::rows::{self, Access, Paired, ROWS, Selection};
+use super::rows::{self, ROWS, Selection};
+use super::{Features, Store};
 use crate::binary::{Fields, stored_fields};
 use crate::cpu::{BLOCK, Bytes, DenseWeights, HIDDEN, Kernel, Units};
-use crate::error::{Result, bail, error};
-use crate::platform::Pages;
+use crate::error::{Result, bail};
 use crate::rules::Board;
-use crate::sync::locked;
 
 /// There is a head for each number of empties. The last one also serves larger numbers.
 pub const HEADS: usize = 61;
@@ -28,9 +24,6 @@ pub const MOBILITIES: usize = 18;
 /// Bits dropped from the output.
 pub const OUTPUT_SHIFT: i32 = 12;
 
-/// Whether the rows are read from [`Compact`] tables, which take less memory and more time.
-const IS_COMPACT: bool = cfg!(target_family = "wasm");
-
 /// The size of a network, which its file states. By default, that of the built-in one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dimensions {
@@ -38,7 +31,6 @@ pub struct Dimensions {
     width: u32,
     /// Sets of rows.
     sets: u32,
-    hidden: u32,
 }
 
 impl Default for Dimensions {
@@ -49,7 +41,7 @@ impl Default for Dimensions {
 
 impl Dimensions {
     #[doc(hidden)]
-    pub const DEFAULT: Self = Self { width: 2 * BLOCK as u32, sets: 3, hidden: HIDDEN as u32 };
+    pub const DEFAULT: Self = Self { width: BLOCK as u32, sets: 4 };
     const WIDEST: u32 = 256;
     const MOST_SETS: u32 = 8;
     /// The sets divide these empties evenly. The first and the last set also serve all beyond them.
@@ -57,31 +49,28 @@ impl Dimensions {
 
     /// Rows of `width` lanes, a multiple of 32 up to 256, in from 1 to 8 `sets`.
     pub fn new(width: u32, sets: usize) -> Result<Self> {
-        Self { width, sets: sets.try_into().unwrap_or(u32::MAX), ..Self::DEFAULT }.checked()
+        Self { width, sets: sets.try_into().unwrap_or(u32::MAX) }.checked()
     }
 
-    /// Reads the width, the sets and the hidden units from a file, and checks them.
+    /// Reads the width and the sets from a file, and checks them.
     #[doc(hidden)]
     pub fn read(fields: &mut Fields) -> Result<Self> {
-        let [width, sets, hidden] = fields.take()?;
-        Self { width, sets, hidden }.checked()
+        let [width, sets] = fields.take()?;
+        Self { width, sets }.checked()
     }
 
     #[doc(hidden)]
-    pub fn to_bytes(self) -> [u8; 12] {
-        bytemuck::cast([self.width, self.sets, self.hidden])
+    pub fn to_bytes(self) -> [u8; 8] {
+        bytemuck::cast([self.width, self.sets])
     }
 
     fn checked(self) -> Result<Self> {
-        let Self { width, sets, hidden } = self;
+        let Self { width, sets } = self;
         if !(1..=Self::WIDEST).contains(&width) || !(width as usize).is_multiple_of(BLOCK) {
             bail!("a width of {width}: it must be a multiple of {BLOCK}, up to {}", Self::WIDEST);
         }
         if !(1..=Self::MOST_SETS).contains(&sets) {
             bail!("{sets} sets of rows: there must be from 1 to {}", Self::MOST_SETS);
-        }
-        if hidden as usize != HIDDEN {
-            bail!("{hidden} hidden units, but this release computes {HIDDEN}");
         }
         Ok(self)
     }
@@ -96,6 +85,12 @@ impl Dimensions {
     #[doc(hidden)]
     pub fn blocks(self) -> usize {
         self.width as usize / BLOCK
+    }
+
+    /// A head has an [`Inlet`] for each block and each side.
+    #[doc(hidden)]
+    pub fn inlets(self) -> usize {
+        2 * self.blocks()
     }
 
     /// Sets of rows, which divide the game between them.
@@ -127,12 +122,13 @@ pub fn mobility(moves: u64) -> usize {
     (moves.count_ones() as usize).min(MOBILITIES - 1)
 }
 
-/// The weights by which one block of lanes enters a head.
+/// The weights by which one block of lanes, as one side sees it, enters a head.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub struct Inlet {
     pub row_bias: Bytes,
-    pub dense: DenseWeights,
+    /// The weights of the two results of [`Kernel::pool`].
+    pub dense: [DenseWeights; 2],
 }
 
 /// The biases and the output weights of a head.
@@ -150,94 +146,51 @@ stored_fields!(Outlet { biases, outputs });
 
 pub struct Network {
     pub dimensions: Dimensions,
-    /// All rows, ordered by set, then by block, then by index.
-    rows: Cow<'static, [Bytes]>,
-    /// Ordered by head, then by block.
+    pub store: Store,
+    /// Ordered by head, then by block, then by side.
     pub inlets: Vec<Inlet>,
     pub outlets: Vec<Outlet>,
     set_of: [u8; HEADS],
-    /// One for each set of rows, unless the tables are compact.
-    tables: Vec<LazyTables>,
-    compact: OnceLock<Compact>,
-}
-
-/// A set of rows as [`Paired`] tables. They are filled when a search first needs them, so that the
-/// start is quick. Their memory is reserved at once, since a search cannot report a lack of it.
-struct LazyTables {
-    reserved: Mutex<Option<Pages>>,
-    filled: OnceLock<Pages>,
-}
-
-impl LazyTables {
-    fn reserve(dimensions: Dimensions) -> Result<Self> {
-        let pages = Pages::zeroed(dimensions.blocks() * size_of::<Paired<1>>(), "the weights")?;
-        Ok(Self { reserved: Mutex::new(Some(pages)), filled: OnceLock::new() })
-    }
-}
-
-/// A copy of `rows`, or an error if there is no memory for one.
-pub fn copy_rows(rows: impl Iterator<Item = Bytes>, len: usize) -> Result<Cow<'static, [Bytes]>> {
-    let mut copy = Vec::new();
-    copy.try_reserve_exact(len).map_err(|cause| {
-        error!(Resources: "cannot get {} MB for the weights", (len * BLOCK) >> 20)
-            .with_source(cause)
-    })?;
-    copy.extend(rows.take(len));
-    Ok(copy.into())
 }
 
 impl Network {
-    /// A network with these rows, whose heads rate every position a draw.
-    pub fn new(dimensions: Dimensions, rows: Cow<'static, [Bytes]>) -> Result<Self> {
-        // With compact tables, the rows may be handed over later.
-        let come_later = IS_COMPACT && rows.is_empty();
-        assert!(come_later || rows.len() == dimensions.sets() * dimensions.set_len());
-        Ok(Self {
+    /// A network with the rows in `store`, whose heads rate every position a draw.
+    pub fn new(dimensions: Dimensions, store: Store) -> Self {
+        Self {
             dimensions,
-            rows,
-            inlets: vec![Inlet::zeroed(); HEADS * dimensions.blocks()],
+            store,
+            inlets: vec![Inlet::zeroed(); HEADS * dimensions.inlets()],
             outlets: vec![Outlet::zeroed(); HEADS],
             set_of: std::array::from_fn(|head| dimensions.set_of(head) as u8),
-            compact: OnceLock::new(),
-            tables: (0..if IS_COMPACT { 0 } else { dimensions.sets() })
-                .map(|_| LazyTables::reserve(dimensions))
-                .collect::<Result<_>>()?,
-        })
+        }
     }
 
     pub fn zeroed(dimensions: Dimensions) -> Result<Self> {
-        Self::new(
-            dimensions,
-            copy_rows(std::iter::repeat([0; BLOCK]), dimensions.sets() * dimensions.set_len())?,
-        )
+        let len = dimensions.sets() * dimensions.set_len();
+        Ok(Self::new(dimensions, Store::of(std::iter::empty(), len)?))
     }
 
     pub fn is_blank(&self) -> bool {
         self.outlets.iter().all(|outlet| outlet.outputs[0] == [0; HIDDEN])
     }
 
-    pub fn rows(&self, set: usize) -> &[Bytes] {
-        let len = self.dimensions.set_len();
-        &self.rows[set * len..][..len]
-    }
-
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = self.dimensions.to_bytes().to_vec();
-        bytes.extend_from_slice(bytemuck::cast_slice(&self.rows));
+        bytes.extend_from_slice(bytemuck::cast_slice(self.store.rows()));
         self.inlets.iter().for_each(|inlet| inlet.write(&mut bytes));
         self.outlets.iter().for_each(|outlet| outlet.write(&mut bytes));
         bytes
     }
 
-    /// `keep` borrows the rows if they are built into the program, and copies them otherwise.
+    /// `keep` is given the rows, and decides where they are stored.
     pub(super) fn from_bytes<'a>(
         bytes: &'a [u8],
-        keep: impl FnOnce(&'a [Bytes]) -> Result<Cow<'static, [Bytes]>>,
+        keep: impl FnOnce(&'a [Bytes]) -> Result<Store>,
     ) -> Result<Self> {
         let mut fields = Fields(bytes);
         let dimensions = Dimensions::read(&mut fields)?;
         let rows = fields.bytes(dimensions.sets() * dimensions.set_len() * BLOCK)?;
-        let mut network = Self::new(dimensions, keep(bytemuck::cast_slice(rows))?)?;
+        let mut network = Self::new(dimensions, keep(bytemuck::cast_slice(rows))?);
         for inlet in &mut network.inlets {
             *inlet = Inlet::read(&mut fields)?;
         }
@@ -248,98 +201,19 @@ impl Network {
         Ok(network)
     }
 
-    #[cold]
-    fn pair_up<const N: usize>(&self, set: usize) -> Pages {
-        let mut pages =
-            locked(&self.tables[set].reserved).take().expect("a set is filled only once");
-        let tables = bytemuck::cast_slice_mut(pages.bytes_mut());
-        for (rows, table) in self.rows(set).chunks(N * ROWS).zip(tables) {
-            rows::pair_up::<N>(rows, table);
-        }
-        pages
-    }
-
-    /// Makes all the tables now, so that no search waits for one.
-    pub fn prepare(&self) {
-        for (set, tables) in self.tables.iter().enumerate() {
-            tables.filled.get_or_init(|| match self.dimensions.blocks() % 2 {
-                0 => self.pair_up::<2>(set),
-                _ => self.pair_up::<1>(set),
-            });
-        }
-    }
-
-    /// The hidden layer's sums, from `N` blocks at a time.
     #[inline(always)]
-    fn hidden_sums<const N: usize>(
-        &self,
-        kernel: impl Kernel,
-        board: Board,
-        indices: &Indices,
-        moves: [u64; 2],
-    ) -> Units {
-        let head = head_of(board.empties());
+    fn hidden_sums(&self, kernel: impl Kernel, head: usize, selection: &Selection) -> Units {
         let blocks = self.dimensions.blocks();
-        let set = usize::from(self.set_of[head]);
-        let mut tables = self.tables[set].filled.get_or_init(|| self.pair_up::<N>(set)).bytes();
-        // Loading an index from memory is cheaper than extracting it from a vector.
-        let first = bytemuck::from_bytes(&tables[..size_of::<Paired<N>>()]);
-        rows::prefetch::<N>(kernel, first, std::hint::black_box(indices));
-        let access = Access::of(board, moves);
+        let first_table = usize::from(self.set_of[head]) * blocks;
+        let tables = &self.store.rows().as_chunks::<ROWS>().0[first_table..][..blocks];
+        let inlets = &self.inlets.as_chunks::<2>().0[head * blocks..][..blocks];
         let mut sums = [0; HIDDEN];
-        for inlets in self.inlets[head * blocks..][..blocks].as_chunks::<N>().0 {
-            let table;
-            (table, tables) = tables.split_at(size_of::<Paired<N>>());
-            let (indices, access) = std::hint::black_box((indices, &access));
-            let bias = std::array::from_fn(|block| inlets[block].row_bias);
-            let views = rows::sum::<N>(kernel, bytemuck::from_bytes(table), bias, indices, access);
-            for block in 0..N {
-                sums = kernel.dense(
-                    sums,
-                    &kernel.pool(std::array::from_fn(|view| views[view][block])),
-                    &inlets[block].dense,
-                );
-            }
-        }
-        sums
-    }
-
-    /// Makes the compact tables within `memory`, which has the rows from `start` on.
-    #[cold]
-    fn compact_within(&self, memory: Vec<u8>, start: usize) -> Compact {
-        let len = self.dimensions.sets() * self.dimensions.set_len() * BLOCK;
-        Compact::new(memory, start..start + len, 2 - self.dimensions.blocks() % 2)
-    }
-
-    /// Gives a network that was made without rows those in `file`, from `start` on.
-    #[cfg(target_family = "wasm")]
-    pub(super) fn take_rows(&self, file: Vec<u8>, start: usize) {
-        self.compact.get_or_init(|| self.compact_within(file, start));
-    }
-
-    /// Like [`Self::hidden_sums`], from the compact tables.
-    #[inline(always)]
-    fn compact_hidden_sums<const N: usize>(
-        &self,
-        kernel: impl Kernel,
-        board: Board,
-        tables: &Compact,
-        selection: &Selection,
-    ) -> Units {
-        let head = head_of(board.empties());
-        let blocks = self.dimensions.blocks();
-        let first_table = usize::from(self.set_of[head]) * blocks / N;
-        let inlets = &self.inlets[head * blocks..][..blocks];
-        let mut sums = [0; HIDDEN];
-        for (table, inlets) in (first_table..).zip(inlets.as_chunks::<N>().0) {
-            let bias = std::array::from_fn(|block| inlets[block].row_bias);
-            let views = compact::sum::<N>(kernel, tables.table(table), bias, selection);
-            let mut pooled = [[0; BLOCK]; N];
-            for block in 0..N {
-                pooled[block] = kernel.pool(views[block]);
-            }
-            for block in 0..N {
-                sums = kernel.dense(sums, &pooled[block], &inlets[block].dense);
+        for (table, inlets) in tables.iter().zip(inlets) {
+            let biases = [inlets[0].row_bias, inlets[1].row_bias];
+            let [own, other] = rows::sum(kernel, table, biases, selection);
+            for (inputs, inlet) in [kernel.pool(own), kernel.pool(other)].iter().zip(inlets) {
+                sums = kernel.dense(sums, &inputs[0], &inlet.dense[0]);
+                sums = kernel.dense(sums, &inputs[1], &inlet.dense[1]);
             }
         }
         sums
@@ -351,24 +225,11 @@ impl Network {
         &self,
         kernel: impl Kernel,
         board: Board,
-        indices: &Indices,
+        features: &Features,
         moves: [u64; 2],
     ) -> [i32; 2] {
-        let sums = if IS_COMPACT {
-            let from_copy = || self.compact_within(bytemuck::cast_slice(&self.rows).to_vec(), 0);
-            let tables = self.compact.get_or_init(from_copy);
-            let selection = tables.select(indices, &Access::of(board, moves));
-            match self.dimensions.blocks() % 2 {
-                0 => self.compact_hidden_sums::<2>(kernel, board, tables, &selection),
-                _ => self.compact_hidden_sums::<1>(kernel, board, tables, &selection),
-            }
-        } else {
-            match self.dimensions.blocks() % 2 {
-                0 => self.hidden_sums::<2>(kernel, board, indices, moves),
-                _ => self.hidden_sums::<1>(kernel, board, indices, moves),
-            }
-        };
         let head = head_of(board.empties());
+        let sums = self.hidden_sums(kernel, head, &Selection::of(kernel, board, features, moves));
         let outlet = &self.outlets[head];
         let [own, other] = &outlet.biases;
         let biases = [&own[mobility(moves[0])], &other[mobility(moves[1])]];
@@ -381,8 +242,7 @@ impl Network {
 mod tests {
     use super::*;
     use crate::cpu::Scalar;
-    use crate::eval::weights::Estimate;
-    use crate::eval::{Features, Weights};
+    use crate::eval::{Estimate, Weights};
     use crate::rules::Symmetry;
 
     fn estimate(board: Board) -> Estimate {

@@ -1,18 +1,18 @@
 //! The weights file, and the copy of one that is built into the program.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::errors::Errors;
-use super::network::{Dimensions, Network, copy_rows};
+use super::network::{Dimensions, Network};
 use super::ordering::Ordering;
-use super::{Features, version1};
+use super::{Features, Store, version1, version2};
 use crate::binary::{self, Fields, Format};
 use crate::cpu::{Bytes, Kernel};
 use crate::error::Result;
 use crate::rules::{Board, Score};
 
-pub const FORMAT: Format = Format { name: "weights", magic: b"OFWEIGHT", version: 2 };
+pub const FORMAT: Format = Format { name: "weights", magic: b"OFWEIGHT", version: 3 };
+const VERSION_2: Format = Format { version: 2, ..FORMAT };
 const VERSION_1: Format = Format { version: 1, ..FORMAT };
 /// An estimate stays short of a wipe-out, so that a real one is preferred.
 const LARGEST_ESTIMATE: i32 = 64 * Score::DISC - 1;
@@ -31,9 +31,10 @@ impl Estimate {
     pub const E_FOLD: i32 = 64;
 }
 
-/// The network of either version of the file.
+/// The network of any version of the file.
 pub enum Evaluation {
     Current(Network),
+    Version2(version2::Network),
     Version1(version1::Network),
 }
 
@@ -48,7 +49,8 @@ impl Evaluation {
         moves: [u64; 2],
     ) -> Estimate {
         let [score, spread] = match self {
-            Self::Current(network) => network.evaluate(kernel, board, features.indices(), moves),
+            Self::Current(network) => network.evaluate(kernel, board, features, moves),
+            Self::Version2(network) => network.evaluate(board, moves),
             Self::Version1(network) => [network.evaluate(board, moves), 0],
         };
         Estimate {
@@ -82,7 +84,7 @@ impl Weights {
             return Ok(Arc::clone(weights));
         }
         // A lack of memory is not remembered, so that a later call can succeed.
-        let weights = Self::parse(outflank_built_in_weights::BYTES, |rows| Ok(rows.into()))?;
+        let weights = Self::parse(outflank_built_in_weights::BYTES, Store::built_in)?;
         Ok(Arc::clone(BUILT_IN.get_or_init(|| Arc::new(weights))))
     }
 
@@ -93,37 +95,38 @@ impl Weights {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::parse(bytes, |rows| copy_rows(rows.iter().copied(), rows.len()))
+        Self::parse(bytes, |rows| Store::of(rows.iter().copied(), rows.len()))
     }
 
-    /// Like [`Self::from_bytes`], but the rows stay in the memory of `file`. They are rearranged
-    /// there, so these weights serve only for searching, and cannot be written again.
+    /// Like [`Self::from_bytes`], but the rows stay in the memory of `file`. A browser never gets
+    /// memory back, so a copy would double what each of its workers needs.
     #[cfg(target_family = "wasm")]
-    pub fn for_searching(file: Vec<u8>) -> Result<Self> {
-        let mut start = 0;
-        let weights = Self::parse(&file, |rows| {
-            start = rows.as_ptr().addr() - file.as_ptr().addr();
-            Ok(Cow::default())
+    pub fn within(file: Vec<u8>) -> Result<Self> {
+        let mut range = 0..0;
+        let mut weights = Self::parse(&file, |rows| {
+            let start = rows.as_ptr().addr() - file.as_ptr().addr();
+            range = start..start + size_of_val(rows);
+            Ok(Store::default())
         })?;
-        if let Evaluation::Current(network) = &weights.evaluation {
-            network.take_rows(file, start);
+        if let Evaluation::Current(network) = &mut weights.evaluation {
+            network.store = Store::in_pages(crate::platform::Pages::within(file, range));
         }
         Ok(weights)
     }
 
-    fn parse<'a>(
-        bytes: &'a [u8],
-        keep: impl FnOnce(&'a [Bytes]) -> Result<Cow<'static, [Bytes]>>,
-    ) -> Result<Self> {
-        let is_version_1 = bytes.starts_with(&VERSION_1.header());
-        let mut fields = Fields(if is_version_1 { VERSION_1 } else { FORMAT }.body(bytes)?);
-        let evaluation = match is_version_1 {
-            true => Evaluation::Version1(version1::Network::from_bytes(fields.block()?)?),
-            false => Evaluation::Current(Network::from_bytes(fields.block()?, keep)?),
+    fn parse<'a>(bytes: &'a [u8], keep: impl FnOnce(&'a [Bytes]) -> Result<Store>) -> Result<Self> {
+        let is_its_format = |format: &Format| bytes.starts_with(&format.header());
+        let format = [VERSION_1, VERSION_2].into_iter().find(is_its_format).unwrap_or(FORMAT);
+        let mut fields = Fields(format.body(bytes)?);
+        let network = fields.block()?;
+        let evaluation = match format.version {
+            1 => Evaluation::Version1(version1::Network::from_bytes(network)?),
+            2 => Evaluation::Version2(version2::Network::from_bytes(network)?),
+            _ => Evaluation::Current(Network::from_bytes(network, keep)?),
         };
         let ordering = Ordering::from_bytes(fields.block()?)?;
         let mut errors = fields.block()?.to_vec();
-        if is_version_1 {
+        if format.version == 1 {
             errors.resize(errors.len() + Errors::OPTIMISM_LEN, 0);
         }
         let mut errors_fields = Fields(&errors);
@@ -139,6 +142,7 @@ impl Weights {
         self.errors.write(&mut errors);
         let (format, network) = match &self.evaluation {
             Evaluation::Current(network) => (FORMAT, network.to_bytes()),
+            Evaluation::Version2(network) => (VERSION_2, network.to_bytes()),
             Evaluation::Version1(network) => {
                 errors.truncate(errors.len() - Errors::OPTIMISM_LEN);
                 (VERSION_1, network.to_bytes())
@@ -148,9 +152,10 @@ impl Weights {
         [format.header(), blocks.concat()].concat()
     }
 
+    /// Puts the rows in place now, so that no search waits for them.
     pub fn prepare(&self) {
         if let Evaluation::Current(network) = &self.evaluation {
-            network.prepare();
+            network.store.rows();
         }
     }
 

@@ -55,6 +55,16 @@ impl Pages {
         Ok(Self { memory, start, len })
     }
 
+    /// Takes over `memory` to hold its bytes at `range`, which are moved there to align them.
+    #[cfg(target_family = "wasm")]
+    pub fn within(mut memory: Vec<u8>, range: std::ops::Range<usize>) -> Self {
+        let len = range.len();
+        memory.resize(memory.len().max(len + HUGE_PAGE), 0);
+        let start = memory.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        memory.copy_within(range, start);
+        Self { memory, start, len }
+    }
+
     #[inline(always)]
     pub fn bytes(&self) -> &[u8] {
         &self.memory[self.start..][..self.len]
