@@ -74,6 +74,19 @@ impl Cache {
         self.probe(board)?.best()
     }
 
+    /// Stores the `score` that a test of `alpha` gave.
+    #[inline(always)]
+    pub(super) fn store_test(
+        &mut self,
+        board: Board,
+        alpha: Discs,
+        score: Discs,
+        best: Option<Square>,
+    ) {
+        let most = Discs::WIPE_OUT;
+        self.store(board, if score > alpha { (score, most) } else { (-most, score) }, best);
+    }
+
     #[inline(always)]
     pub(in crate::search) fn store(
         &mut self,

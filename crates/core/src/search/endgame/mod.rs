@@ -7,7 +7,7 @@
 //! | Empties | Order | Memory |
 //! |---|---|---|
 //! | 7 to 11 | fitted ([`crate::eval::ordering`]), unless expected to fail | the thread's [`Cache`] |
-//! | 5 and 6, and 7 if expected to fail | lone squares, odd quadrants, corners | none |
+//! | 5 and 6, and 7 if expected to fail | lone squares, odd quadrants, corners | the same cache, at 6 |
 //! | 1 to 4 | lone squares, odd quadrants; unrolled, on [sights](crate::cpu::Sight) | none |
 
 mod cache;

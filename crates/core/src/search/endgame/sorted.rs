@@ -9,6 +9,8 @@ use crate::rules::{Board, CORNERS, Discs, Score, Square, Squares};
 
 /// From this many empties, the children are looked up before any is tried.
 const TRANSPOSITIONS_FROM: u32 = 9;
+/// With fewer empties than this, only the moves that allow the fewest replies are rated.
+const SLACK_FROM: u32 = 9;
 /// If a node's expected score is this far below its bound, all its moves will probably be searched,
 /// so they are not sorted.
 const UNSORTED_BELOW: Score = Score::of(12);
@@ -61,9 +63,7 @@ impl<K: Kernel> Solver<'_, K> {
             } else {
                 self.try_in_order(board, alpha, lead, &children)
             };
-            let most = Discs::WIPE_OUT;
-            let bounds = if score > alpha { (score, most) } else { (-most, score) };
-            self.cache.store(board, bounds, square);
+            self.cache.store_test(board, alpha, score, square);
             score
         })
     }
@@ -94,25 +94,32 @@ impl<K: Kernel> Solver<'_, K> {
         (best, None)
     }
 
-    /// Rates the moves that allow few replies, and tries them by priority; then the others.
+    /// Rates the moves that allow few replies. Returns the likeliest of them, and the first of the
+    /// others.
     #[inline(always)]
-    fn try_in_order(
-        &mut self,
+    fn rate(
+        &self,
         board: Board,
         alpha: Discs,
         lead: Score,
         children: &Children,
-    ) -> Outcome {
+        rated: &mut Rated,
+    ) -> [Child; 2] {
         let kernel = self.kernel;
+        let first = children.first(kernel);
+        let slack = if board.empties() < SLACK_FROM { 0 } else { reply_slack(lead) };
+        let most = (first.replies() + slack).min(Child::NONE.replies() - 1);
+        let second = children.after(kernel, first);
+        if second.replies() > most {
+            rated.leads[first.index()] = lead.0 as i16;
+            return [first, second];
+        }
         let terms = self.ordering.at(board.empties());
         let outline = Outline::of(kernel, board);
         let odd = odd_quadrants(board);
         let lone = lone_squares(board);
-        let mut rated =
-            Rated { priorities: [i16::MIN; 16], leads: [0; 16], children: [Child::NONE; 16] };
-        let mut next = children.first(kernel);
         let mut highest = i32::MIN;
-        let most = (next.replies() + reply_slack(lead)).min(Child::NONE.replies() - 1);
+        let mut next = first;
         while next.replies() <= most {
             let index = next.index();
             let square = Square::first(next.bit());
@@ -127,7 +134,22 @@ impl<K: Kernel> Solver<'_, K> {
             highest = highest.max(i32::from(priority) << 4 | index as i32);
             next = children.after(kernel, next);
         }
-        let mut child = rated.children[highest as usize % 16];
+        [rated.children[highest as usize % 16], next]
+    }
+
+    /// Tries the rated moves by priority, and then the others by their replies.
+    #[inline(always)]
+    fn try_in_order(
+        &mut self,
+        board: Board,
+        alpha: Discs,
+        lead: Score,
+        children: &Children,
+    ) -> Outcome {
+        let kernel = self.kernel;
+        let mut rated =
+            Rated { priorities: [i16::MIN; 16], leads: [0; 16], children: [Child::NONE; 16] };
+        let [mut child, mut next] = self.rate(board, alpha, lead, children, &mut rated);
         let mut best = NO_SCORE;
         while child != Child::NONE {
             let index = child.index();

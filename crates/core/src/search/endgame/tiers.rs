@@ -10,6 +10,9 @@ use crate::rules::{Board, CORNERS, Discs, Score, Square};
 /// their order matters little.
 const SURE_LEAD: Score = Score::of(6);
 
+/// Boards with this many empties use the cache. At five or seven it would cost as much as it saves.
+const CACHED: u32 = 6;
+
 /// The value of `EMPTIES` that stands for four or fewer. Only the search for the best line calls
 /// the solver with so few empties.
 const FEW: u32 = 4;
@@ -104,6 +107,11 @@ impl<K: Kernel> Solver<'_, K> {
                     }
                 };
             }
+            if EMPTIES == CACHED
+                && let Some(score) = self.cache.cutoff(board, alpha)
+            {
+                return score;
+            }
             if let Some(score) = self.stability_cutoff(board, alpha, Rounds::Two) {
                 return score;
             }
@@ -132,10 +140,13 @@ impl<K: Kernel> Solver<'_, K> {
                     5 => self.solve_4(child, bound, left, odd),
                     _ => self.solve_by_parity::<FEW>(child, bound, replies, odd),
                 };
-                if score > alpha {
-                    return score;
-                }
                 best = best.max(score);
+                if score > alpha {
+                    break;
+                }
+            }
+            if EMPTIES == CACHED {
+                self.cache.store_test(board, alpha, best, None);
             }
             best
         })
