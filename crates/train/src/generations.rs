@@ -20,7 +20,7 @@ use super::dataset::Dataset;
 use super::folder::{Folder, Generation, HISTORY, SCRATCH};
 use super::games::GAMES_PER_BLOCK;
 use super::journal::Journal;
-use super::plan::{Plan, Standing};
+use super::plan::{Origin, Plan, Standing};
 use super::selfplay::Play;
 use super::trainer::{BegunGames, Start, Trainer};
 
@@ -46,7 +46,7 @@ impl<'a> GenerationPlan<'a> {
     fn after(history: &[Generation], folder: &'a Folder<'a>, given: &'a Plan) -> Result<Self> {
         let first = Weights::open(folder.file(0, ".weights"))?.0;
         let standing = Standing {
-            began_blank: matches!(&first.evaluation, Evaluation::Current(it) if it.is_blank()),
+            origin: Origin::of(&first.evaluation),
             finished: history.len(),
             failures: history.iter().rev().take_while(|generation| !generation.kept).count(),
         };

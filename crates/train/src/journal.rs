@@ -40,16 +40,17 @@ pub(super) fn name_of_weights(checksum: u32) -> String {
     format!("weights {checksum:08x}")
 }
 
-/// Whether `stored` describes the same job as `job`, but with the built-in weights of release
-/// 0.1.0.
-fn was_begun_by_first_release(stored: &[u8], job: &str) -> Result<bool> {
-    const ITS_WEIGHTS: u32 = 0x95d3_d662;
-    let [then, now] = [ITS_WEIGHTS, Weights::built_in()?.checksum()].map(name_of_weights);
-    let was = job.replace(&now, &then).as_bytes() == stored;
-    if was {
-        log::warn!("release 0.1.0 began this job; it goes on with the weights of this release");
-    }
-    Ok(was)
+/// Whether `stored` describes the same job as `job`, but with the built-in weights of an earlier
+/// release.
+fn was_begun_by_earlier_release(stored: &[u8], job: &str) -> Result<bool> {
+    const CHECKSUMS: [(&str, u32); 2] = [("0.1.0", 0x95d3_d662), ("0.2.0", 0x22c7_5014)];
+    let now = name_of_weights(Weights::built_in()?.checksum());
+    let is_its_job = |(_, checksum): &(_, u32)| {
+        job.replace(&now, &name_of_weights(*checksum)).as_bytes() == stored
+    };
+    let Some((release, _)) = CHECKSUMS.into_iter().find(is_its_job) else { return Ok(false) };
+    log::warn!("release {release} began this job; it goes on with the weights of this release");
+    Ok(true)
 }
 
 pub(crate) struct Journal {
@@ -70,7 +71,7 @@ impl Journal {
                 return Ok(0);
             }
             let blocks = blocks(format, &bytes)?;
-            if blocks[0] != job.as_bytes() && !was_begun_by_first_release(blocks[0], job)? {
+            if blocks[0] != job.as_bytes() && !was_begun_by_earlier_release(blocks[0], job)? {
                 bail!(
                     "it was made with other settings ({}); name a new file",
                     blocks[0].escape_ascii()

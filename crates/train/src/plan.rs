@@ -1,5 +1,6 @@
 //! What each generation of a run does: the settings that the user gave, and those that it chooses.
 
+use outflank_core::eval::Evaluation;
 use outflank_core::eval::network::Dimensions;
 
 use super::fit::Schedule;
@@ -76,22 +77,32 @@ const fn early(games: u64, play: Play, lambda: f64) -> Stage {
 
 /// The first generations of a run from blank weights. Their evaluation is poor, so the games are
 /// shallow and the labels depend mostly on the games' results.
-const EARLY_STAGES: [Stage; 6] = [
+const EARLY_STAGES: [Stage; 7] = [
     early(10_000, Play::new(1, 8), 1.0),
     early(20_000, Play::new(2, 10), 0.9),
     early(40_000, Play::new(3, 12), 0.8),
     early(80_000, Play::new(3, 12), 0.7),
-    early(160_000, Play::new(4, 12), 0.6),
-    early(320_000, Play::new(6, 14), 0.5),
+    early(160_000, Play::new(3, 12), 0.6),
+    early(320_000, Play::new(3, 12), 0.5),
+    early(800_000, Play::new(3, 12), 0.5),
 ];
+
+/// The first generation of a run from weights of an earlier version. Its network starts from random
+/// numbers, and needs millions of games to catch up. Deeper games would teach it little more.
+const UPGRADE_STAGE: Stage = Stage {
+    games: 4_000_000,
+    play: Play::new(3, 12),
+    schedule: Schedule { epochs: 5.0, rate: 0.012, decay: 0.07, lambda: 0.5 },
+    ..LATE_STAGE
+};
 
 /// The stage for all later generations. A well-trained network needs a low learning rate to keep
 /// what it has learnt.
 const LATE_STAGE: Stage = Stage {
-    games: 500_000,
-    play: Play::new(8, 16),
+    games: 2_000_000,
+    play: Play::new(4, 14),
     window: 3,
-    schedule: Schedule { epochs: 1.5, rate: 0.003, decay: 0.02, lambda: 0.5 },
+    schedule: Schedule { epochs: 2.0, rate: 0.003, decay: 0.02, lambda: 0.5 },
     positions: 4000,
     paths: 400_000,
 };
@@ -99,10 +110,38 @@ const LATE_STAGE: Stage = Stage {
 /// The late stage doubles its games after each generation that was not kept, up to this many times.
 const MOST_DOUBLINGS: u32 = 3;
 
+/// The kind of weights that a run began with.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Blank,
+    EarlierVersion,
+    Trained,
+}
+
+impl Origin {
+    pub(super) fn of(evaluation: &Evaluation) -> Self {
+        match evaluation {
+            Evaluation::Current(network) if network.is_blank() => Self::Blank,
+            Evaluation::Version2(network) if network.is_blank() => Self::Blank,
+            Evaluation::Current(_) => Self::Trained,
+            Evaluation::Version1(_) | Evaluation::Version2(_) => Self::EarlierVersion,
+        }
+    }
+
+    /// The stages that come before the late one.
+    fn first_stages(self) -> &'static [Stage] {
+        match self {
+            Self::Blank => &EARLY_STAGES,
+            Self::EarlierVersion => &[UPGRADE_STAGE],
+            Self::Trained => &[],
+        }
+    }
+}
+
 /// The state of a run before a generation.
 #[derive(Clone, Copy)]
 pub(super) struct Standing {
-    pub(super) began_blank: bool,
+    pub(super) origin: Origin,
     /// How many generations are finished.
     pub(super) finished: usize,
     /// How many generations in a row, up to the latest, were not kept.
@@ -111,13 +150,9 @@ pub(super) struct Standing {
 
 impl Standing {
     fn stage(self) -> Stage {
-        match EARLY_STAGES.get(self.finished) {
-            Some(&stage) if self.began_blank => stage,
-            _ => {
-                let doublings = (self.failures as u32).min(MOST_DOUBLINGS);
-                Stage { games: LATE_STAGE.games << doublings, ..LATE_STAGE }
-            }
-        }
+        let doublings = (self.failures as u32).min(MOST_DOUBLINGS);
+        let late = Stage { games: LATE_STAGE.games << doublings, ..LATE_STAGE };
+        self.origin.first_stages().get(self.finished).copied().unwrap_or(late)
     }
 }
 
@@ -174,14 +209,16 @@ mod tests {
         let mut plan = Plan::default();
         plan.play.exact = 5;
         plan.schedule.rate = 0.0;
-        let at = |began_blank, finished, failures| {
-            plan.completed(Standing { began_blank, finished, failures })
-        };
-        let first = at(true, 0, 0);
+        let at =
+            |origin, finished, failures| plan.completed(Standing { origin, finished, failures });
+        let first = at(Origin::Blank, 0, 0);
         assert_eq!((first.games, first.play), (10_000, Play::new(1, 5)));
         assert_eq!((first.schedule.rate, first.schedule.lambda), (0.0, 1.0));
-        assert_eq!(at(true, EARLY_STAGES.len(), 0), at(false, 0, 0));
-        let growth = [0, 1, 2, 9].map(|failures| at(false, 9, failures).games / LATE_STAGE.games);
+        assert_eq!(at(Origin::Blank, EARLY_STAGES.len(), 0), at(Origin::Trained, 0, 0));
+        assert_eq!(at(Origin::EarlierVersion, 0, 0).games, UPGRADE_STAGE.games);
+        assert_eq!(at(Origin::EarlierVersion, 1, 0), at(Origin::Trained, 0, 0));
+        let growth =
+            [0, 1, 2, 9].map(|failures| at(Origin::Trained, 9, failures).games / LATE_STAGE.games);
         assert_eq!(growth, [1, 2, 4, 8]);
     }
 }

@@ -66,8 +66,10 @@ struct Variety {
 }
 
 impl Variety {
-    /// The shares of random and of noisy moves after the opening.
-    const ERROR_RATES: [f64; 2] = [0.04, 0.2];
+    /// The share of moves after the opening that are random.
+    const RANDOM_SHARE: f64 = 0.04;
+    /// The share of moves after the opening that are noisy.
+    const NOISY_SHARE: f64 = 0.2;
 
     fn random(rng: &mut Rng) -> Self {
         let lengths = if rng.u32(..5) == 0 { 20..44 } else { 10..22 };
@@ -103,11 +105,10 @@ impl Variety {
         score: Score,
         rng: &mut Rng,
     ) -> Option<Square> {
-        let [random, noisy] = Self::ERROR_RATES;
         let draw = rng.f64();
-        if !self.may_err(score) || draw >= random + noisy {
+        if !self.may_err(score) || draw >= Self::RANDOM_SHARE + Self::NOISY_SHARE {
             None
-        } else if draw < random {
+        } else if draw < Self::RANDOM_SHARE {
             Squares(board.moves()).choose(rng)
         } else {
             noisy_move(searcher, board, self.spread / 2.0, rng)

@@ -107,6 +107,10 @@ impl Network {
         Ok(Self { dimensions, rows: Vec::new(), inlets: Vec::new(), outlets: Vec::new() })
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.outlets.iter().all(|outlet| outlet.outputs[0] == [0; UNITS])
+    }
+
     pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut fields = Fields(bytes);
         let mut network = Self::read_size(&mut fields)?;
