@@ -1,6 +1,7 @@
 //! Fits a model to games, in rounds that each hold a shuffled part of them in memory.
 //!
-//! The sets of rows learn side by side, each on one thread, so no two threads write one number.
+//! The sets of rows learn side by side, each on one thread, so no two threads write one number. A
+//! new network is first fitted with a single set, so that a rare pattern learns from the whole game.
 
 use std::time::Duration;
 
@@ -25,6 +26,8 @@ const THINNING: u64 = 4;
 /// With a `decay` of 1, each pass over the data pulls the rows towards zero by this many full
 /// steps.
 const DECAY_STEPS: f32 = 400.0;
+/// The share of its rounds for which a new network has a single set of rows.
+const COMMON_SHARE: f64 = 0.4;
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(60);
 
 /// How a network is fitted.
@@ -60,6 +63,8 @@ impl Schedule {
 pub(super) struct Fit<'a> {
     pub(super) data: Dataset<'a>,
     pub(super) schedule: Schedule,
+    /// The size of the finished network.
+    pub(super) dimensions: Dimensions,
     pub(super) seed: u64,
     pub(super) kernel: AnyKernel,
 }
@@ -96,6 +101,12 @@ impl Fit<'_> {
         Ok((0..dimensions.sets()).into_par_iter().map(gather).collect())
     }
 
+    /// How often the positions of some blocks use each row, by set.
+    fn usages(&self, dimensions: Dimensions, blocks: &[usize]) -> Result<Vec<Usage>> {
+        let of_set = |samples: &Vec<_>| with_kernel!(self.kernel, |it| Usage::of(it, samples));
+        Ok(self.samples(dimensions, blocks, 0)?.par_iter().map(of_set).collect())
+    }
+
     /// Runs the rounds that `model` has not had. `checkpoint` is called now and then, and `observe`
     /// after each round with the rounds done, their total, and the root mean square error.
     pub(super) fn run(
@@ -111,11 +122,16 @@ impl Fit<'_> {
         let per_round = ROUND_BLOCKS.min(self.data.blocks());
         let rounds = total.div_ceil(per_round) as u64;
         let first: Vec<_> = self.data.shuffled(self.seed).take(per_round).collect();
-        let usages: Vec<Usage> = self
-            .samples(model.dimensions, &first, 0)?
-            .par_iter()
-            .map(|samples| with_kernel!(self.kernel, |kernel| Usage::of(kernel, samples)))
-            .collect();
+        let common_rounds = (COMMON_SHARE * rounds as f64) as u64;
+        let split_in_time = |model: &mut Model| -> Result<bool> {
+            let is_due = model.dimensions != self.dimensions && model.rounds_done >= common_rounds;
+            if is_due {
+                *model = model.split(self.dimensions)?;
+            }
+            Ok(is_due)
+        };
+        split_in_time(model)?;
+        let mut usages = self.usages(model.dimensions, &first)?;
         let mut done = per_round.saturating_mul(model.rounds_done.min(rounds) as usize);
         let mut order = self.data.shuffled(self.seed).take(total).skip(done);
         let mut saved_at = Instant::now();
@@ -137,6 +153,9 @@ impl Fit<'_> {
                 .collect();
             done += blocks.len();
             model.rounds_done += 1;
+            if split_in_time(model)? {
+                usages = self.usages(model.dimensions, &first)?;
+            }
             if model.rounds_done == rounds {
                 model.sets.iter_mut().zip(&usages).for_each(|(set, usage)| set.coarsen(usage));
             }

@@ -9,8 +9,6 @@ use std::time::Duration;
 use outflank_core::batch::Shard;
 use outflank_core::engine::Weights;
 use outflank_core::error::{At, Error, Result};
-use outflank_core::eval::Evaluation;
-use outflank_core::eval::network::Dimensions;
 use outflank_core::platform;
 use outflank_core::search::{Setup, Stop};
 use outflank_core::statistics::rng_for;
@@ -22,7 +20,7 @@ use super::games::GAMES_PER_BLOCK;
 use super::journal::Journal;
 use super::plan::{Origin, Plan, Standing};
 use super::selfplay::Play;
-use super::trainer::{BegunGames, Start, Trainer};
+use super::trainer::{BegunGames, Trainer};
 
 const PROBCUT_SEARCH: Play = Play { depth: 10, exact: 20 };
 const ORDERING_EMPTIES: u32 = 17;
@@ -172,11 +170,7 @@ impl Trainer<'_> {
     fn fit_beside_games(&self, next: &GenerationPlan, data: &[PathBuf]) -> Result<()> {
         let GenerationPlan { folder, number, ref plan, .. } = *next;
         let fitter = self.with_weights(&folder.file(number - 1, ".weights"), number)?;
-        let sets = match (plan.start, &fitter.setup.weights.evaluation) {
-            (Start::Fresh(wanted), _) => wanted.sets(),
-            (_, Evaluation::Current(last)) => last.dimensions.sets(),
-            _ => Dimensions::DEFAULT.sets(),
-        };
+        let sets = fitter.dimensions_from(plan.start).sets();
         let mut player = self.for_games(&next.best, number + 1, SPARE_THREADS)?;
         player.setup.threads = self.setup.threads.saturating_sub(sets);
         player.observe = &|_| {};

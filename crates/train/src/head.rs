@@ -71,6 +71,7 @@ impl<T: Pod> Learner<T> {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Head {
     pub(super) inlets: Vec<Learner<Inlet>>,
     pub(super) outlet: Learner<Outlet>,

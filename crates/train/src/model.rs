@@ -64,9 +64,20 @@ impl Model {
     }
 
     /// A model with random heads. They all start alike, so that they pull the shared rows the same
-    /// way.
+    /// way. It has the width of `dimensions`, but only one set of rows until it is [split](Self::split).
     pub(crate) fn random(dimensions: Dimensions, seed: u64) -> Result<Self> {
-        Self::new(dimensions, |_| Head::random(dimensions.inlets(), seed))
+        let one_set = Dimensions::new(dimensions.width(), 1)?;
+        Self::new(one_set, |_| Head::random(dimensions.inlets(), seed))
+    }
+
+    /// A model with the same heads, in which each set is a copy of this one's only set.
+    pub(super) fn split(&self, dimensions: Dimensions) -> Result<Self> {
+        let common = &self.sets[0];
+        let mut sets = Self::new(dimensions, |head| common.heads[head].clone())?.sets;
+        for set in &mut sets {
+            set.parts_mut().0.copy_from_slice(common.rows());
+        }
+        Ok(Self { dimensions, sets, ..*self })
     }
 
     pub(super) fn read(path: &Path) -> Result<Vec<u8>> {

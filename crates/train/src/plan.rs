@@ -90,7 +90,7 @@ const EARLY_STAGES: [Stage; 7] = [
 /// The first generation of a run from weights of an earlier version. Its network starts from random
 /// numbers, and needs millions of games to catch up. Deeper games would teach it little more.
 const UPGRADE_STAGE: Stage = Stage {
-    games: 4_000_000,
+    games: 3_000_000,
     play: Play::new(3, 12),
     schedule: Schedule { epochs: 5.0, rate: 0.012, decay: 0.07, lambda: 0.5 },
     ..LATE_STAGE

@@ -227,6 +227,7 @@ impl Trainer<'_> {
         let fit = Fit {
             data: Dataset::open(data)?,
             schedule,
+            dimensions: self.dimensions_from(start),
             seed: self.seed_in_use(),
             kernel: self.setup.kernel,
         };
@@ -281,22 +282,30 @@ impl Trainer<'_> {
         Ok(None)
     }
 
+    /// The size of the network that a fit from `start` makes.
+    pub(super) fn dimensions_from(&self, start: Start) -> Dimensions {
+        match (start, &self.setup.weights.evaluation) {
+            (Start::Fresh(dimensions), _) => dimensions,
+            (Start::Weights, Evaluation::Current(network)) => network.dimensions,
+            (Start::Weights, _) => Dimensions::DEFAULT,
+        }
+    }
+
     fn first_model(&self, start: Start) -> Result<Model> {
         match (start, &self.setup.weights.evaluation) {
             // A blank network is replaced by a random one, because no gradient passes through
             // zeros.
-            (Start::Weights, Evaluation::Current(network)) if network.is_blank() => {
-                Model::random(network.dimensions, self.seed_in_use())
+            (Start::Weights, Evaluation::Current(network)) if !network.is_blank() => {
+                return quantise::dequantise(network);
             }
-            (Start::Weights, Evaluation::Current(network)) => quantise::dequantise(network),
             (Start::Weights, Evaluation::Version1(_) | Evaluation::Version2(_)) => {
                 log::warn!(
                     "the weights have a network of an earlier version, so the fit starts afresh"
                 );
-                Model::random(Dimensions::DEFAULT, self.seed_in_use())
             }
-            (Start::Fresh(dimensions), _) => Model::random(dimensions, self.seed_in_use()),
+            _ => {}
         }
+        Model::random(self.dimensions_from(start), self.seed_in_use())
     }
 
     /// Writes a copy of the trainer's weights whose network comes from the file `model`.
