@@ -100,8 +100,9 @@ impl Cache {
             mover,
             opponent,
             epoch: self.epoch,
-            lower: lower.0 as i8,
-            upper: upper.0 as i8,
+            // A bound may be returned as a score, so an infinite one is stored as a wipe-out.
+            lower: lower.max(-Discs::WIPE_OUT).0 as i8,
+            upper: upper.min(Discs::WIPE_OUT).0 as i8,
             best,
         };
         if let Some(old) = self.probe(board) {
@@ -113,5 +114,20 @@ impl Cache {
         }
         debug_assert!(entry.lower <= entry.upper, "two proofs contradict each other");
         self.entries[self.place(board)] = entry;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Score;
+
+    #[test]
+    fn a_missing_bound_never_becomes_a_score_beyond_a_wipe_out() {
+        let mut cache = Cache::new();
+        let most = Discs::WIPE_OUT;
+        cache.store(Board::START, ((-Score::INFINITE).floor(), Score::INFINITE.floor()), None);
+        assert_eq!(cache.cutoff(Board::START, -most - Discs::STEP), Some(-most));
+        assert_eq!(cache.probe(Board::START).map(Entry::upper), Some(most));
     }
 }
