@@ -53,6 +53,35 @@ fn its_unfinished_calibration_is_finished() {
 }
 
 #[test]
+fn its_model_is_kept_when_its_fit_starts_again() {
+    let folder = with_stored(&["1.games", "fit.model"]);
+    let model = folder.bytes("fit.model");
+    folder.run("train fit 1.games --epochs 0.1 --sets 1 --out fit.model").ok();
+    assert!(folder.bytes("fit.model.version2") == model && folder.bytes("fit.model") != model);
+}
+
+#[test]
+fn its_training_run_goes_on_with_the_new_network() {
+    let folder = with_stored(&["0.weights", "1.weights", "1.games", "history"]);
+    let small = "--games 50 --depth 1 --exact 4 --positions 0 --paths 0 --match-games 10";
+    folder.run(&format!("train run . --generations 2 {small} --match-nodes 1")).ok();
+    assert!(folder.bytes("2.weights").starts_with(b"OFWEIGHT\x03"));
+}
+
+#[test]
+fn its_unfinished_labelling_is_finished() {
+    let job = "label: seed 1, weights 22c75014, depth None, exact 6, games 3a5c7843fa989456";
+    let begun = [b"OFGAMES\0\x01\0\0\0".to_vec(), outflank_core::binary::block(job.as_bytes())];
+    let folder = Folder::new();
+    folder.write("v1.games", include_bytes!("../stored/v1.games"));
+    folder.write("begun.games", begun.concat());
+    let warnings = folder.run("train label v1.games --exact 6 --out begun.games").ok().err;
+    assert!(warnings.contains("release 0.2.0 began this job"), "{warnings}");
+    assert!(folder.bytes("begun.games").starts_with(&begun.concat()));
+    assert_eq!(folder.run("convert begun.games --to json").ok().json().len(), 50);
+}
+
+#[test]
 fn its_book_has_its_values_and_its_games() {
     let folder = with_stored(&["games.book"]);
     let rows = folder.run("book show f5 --book games.book --json").ok().json();

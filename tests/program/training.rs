@@ -58,6 +58,20 @@ fn steps_repeat_on_any_threads_and_resume_after_a_kill() {
 }
 
 #[test]
+fn a_new_network_gets_all_its_sets_however_short_the_fit() {
+    let folder = Folder::new();
+    folder.run("train selfplay --seed 1 --games 50 --depth 1 --exact 4 --out a.games").ok();
+    for epochs in [0, 1, 5] {
+        folder
+            .run(&format!("train fit a.games --sets 2 --epochs {epochs} --force --out a.model"))
+            .ok();
+        folder.run("train quantise a.model --force --out a.w").ok();
+        // The width and the sets follow the file's header and that of its first block.
+        assert_eq!(folder.bytes("a.w")[20..28], [32, 0, 0, 0, 2, 0, 0, 0], "{epochs} epochs");
+    }
+}
+
+#[test]
 fn a_full_decay_makes_a_fit_forget() {
     let folder = Folder::new();
     folder.run("train selfplay --seed 1 --games 200 --depth 1 --exact 10 --out test.games").ok();
@@ -202,10 +216,10 @@ fn damaged_weights_are_refused_with_the_cause() {
     let folder = Folder::new();
     folder.run("train init --out 0.w").ok();
     let good = folder.bytes("0.w");
-    let changed = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
+    let changed = |at: usize| [&good[..at], &[good[at] ^ 4], &good[at + 1..]].concat();
     for (bytes, cause) in [
         (changed(0), "not an Outflank weights file"),
-        (changed(8), "version 0"),
+        (changed(8), "version 7"),
         (changed(9999), "checksum"),
         (good[..9999].to_vec(), "cut short"),
     ] {
@@ -278,17 +292,4 @@ fn self_play_is_labelled_alike_from_any_source_and_labelling_resumes() {
     folder.write("c.games", &whole[..whole.len() - 9]);
     folder.feed("train label - --exact 6 --out c.games", &[], folder.bytes("a.games")).ok();
     assert!(folder.bytes("c.games") == whole);
-}
-
-#[test]
-fn labelling_that_release_0_2_0_began_is_finished() {
-    const BEGUN: &[u8] = b"OFGAMES\0\x01\0\0\0\x4c\0\0\0\xd6\x15\xd3\xd3\
-        label: seed 1, weights 33e71aa9, depth None, exact 6, games 3a5c7843fa989456\x36\x23";
-    let folder = Folder::new();
-    folder.write("v1.games", include_bytes!("../stored/v1.games"));
-    folder.write("begun.games", BEGUN);
-    folder.run("train init --out 0.w").ok();
-    folder.run("train label v1.games --weights 0.w --exact 6 --out begun.games").ok();
-    assert!(folder.bytes("begun.games").starts_with(BEGUN));
-    assert_eq!(folder.run("convert begun.games --to json").ok().json().len(), 50);
 }
