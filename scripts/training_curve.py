@@ -13,19 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-# Each generation's games, depth and lambda. At first the searches know nothing, so the
-# labels must come from the results of the games.
-GENERATIONS = [
-    (10_000, 1, 1.0),
-    (20_000, 2, 0.9),
-    (40_000, 3, 0.8),
-    (80_000, 3, 0.7),
-    (160_000, 3, 0.6),
-]
-FIT = "--window 1 --epochs 3 --rate 0.012 --decay 0.07"
-# The solver's move ordering is not fitted, and the other steps are kept short, so that
-# most of the time goes to the games.
-TRAINING = f"{FIT} --threads 1 --paths 0 --positions 100 --match-games 40"
+GENERATIONS = 5
 ENGINE = "--threads 1 --no-book --nodes 10000 --hash 16"
 MATCH = "--games 400 --time 60 --seed 3 --json"
 
@@ -59,22 +47,13 @@ def main() -> None:
     run(program, "train", "init", "--out", blank)
     seconds = 0.0
     total = 0
-    for number, (games, depth, leaning) in enumerate(GENERATIONS, 1):
-        plan = (
-            f"--generations {number} --games {games} --depth {depth} --lambda {leaning}"
-        )
+    for number in range(1, GENERATIONS + 1):
         started = processor_seconds()
-        run(
-            program,
-            "train",
-            "run",
-            folder,
-            "--weights",
-            blank,
-            *f"{plan} {TRAINING}".split(),
-        )
+        options = ("--weights", blank, "--threads", 1, "--generations", number)
+        table = run(program, "train", "run", folder, *options)
         seconds += processor_seconds() - started
-        total += games
+        # An early generation is fitted to its own games alone.
+        total += int(table.splitlines()[-1].split()[1])
         strength = elo(program, folder / "best.weights")
         row = f"| Generation {number} | {total:,} | {seconds / 60:.1f} | {strength} |"
         print(row, flush=True)
