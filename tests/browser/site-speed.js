@@ -20,7 +20,7 @@ function requestsFor(empties, depth) {
 }
 
 const WORK = { solver: requestsFor(20, 20), midgame: requestsFor(40, 15) };
-/** These come first and are not timed. They let the program fill its tables of weights. */
+/** These come first and are not timed. They let the program put its weights in place. */
 const WARM_UP = [16, 30, 44].flatMap((empties) => requestsFor(empties, 11).slice(0, 4));
 
 function native(requests) {

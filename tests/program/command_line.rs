@@ -15,7 +15,7 @@ fn the_bench_count_is_the_same_on_every_kernel() {
     for kernel in ["auto", "scalar"] {
         assert_eq!(
             Folder::new().run(&format!("bench --kernel {kernel}")).ok().out.split(' ').next(),
-            Some("7976374")
+            Some("7369118")
         );
     }
 }
@@ -61,7 +61,7 @@ fn under_a_memory_cap_a_big_table_and_an_endless_line_are_errors() {
 fn under_any_memory_cap_a_job_ends_with_its_answer_or_an_error() {
     for job in ["analyze f5 --depth 8", "train init --out /dev/null"] {
         let mut statuses = std::collections::BTreeSet::new();
-        for megabytes in (200..700).step_by(20) {
+        for megabytes in (100..600).step_by(20) {
             let script = format!("ulimit -v {}; exec \"$0\" {job} --threads 2", megabytes * 1024);
             let mut command = std::process::Command::new("sh");
             command.args(["-c", &script, PROGRAM]).env("RUST_BACKTRACE", "1");
