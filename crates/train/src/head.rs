@@ -172,15 +172,13 @@ impl Head {
         add_scaled(kernel, &mut hidden, 1.0, &outlet.biases[1][mobilities[1]]);
         for (inlet, inputs) in self.inlets.iter().zip(inputs) {
             // Separate sums do not wait for each other.
-            let mut parts = [[0.0; HIDDEN]; 2];
-            for lane in 0..BLOCK {
-                for (kind, part) in parts.iter_mut().enumerate() {
-                    add_scaled(kernel, part, inputs[kind][lane], &inlet.weights.dense[kind][lane]);
-                }
+            let [mut by_sums, mut by_squares] = [[0.0; HIDDEN]; 2];
+            for (lane, (&sum, &square)) in inputs[0].iter().zip(&inputs[1]).enumerate() {
+                add_scaled(kernel, &mut by_sums, sum, &inlet.weights.dense[0][lane]);
+                add_scaled(kernel, &mut by_squares, square, &inlet.weights.dense[1][lane]);
             }
-            for part in &parts {
-                add_scaled(kernel, &mut hidden, 1.0, part);
-            }
+            add_scaled(kernel, &mut hidden, 1.0, &by_sums);
+            add_scaled(kernel, &mut hidden, 1.0, &by_squares);
         }
         let linear = hidden[0];
         hidden.iter_mut().for_each(|sum| *sum = if *sum > 0.0 { *sum } else { 0.0 });
