@@ -2,7 +2,7 @@
 
 import { assets } from "../site/assets.js";
 import { Engine } from "../site/bindings.js";
-import { compile, isProgress, loadNetwork, startModule, unpackedBytes } from "../site/loading.js";
+import { compile, isProgress, loadFile, startModule, unpackedBytes } from "../site/loading.js";
 
 /** @typedef {import("../site/assets.js").Asset} Asset */
 
@@ -114,7 +114,7 @@ export async function load({ network = "full", book = network === "full", ...set
   await once(assets.engine, async (content) => startModule(await compile(content)));
   const weights = assets[network];
   const [loadedNetwork, bookBytes] = await Promise.all([
-    once(weights, (content) => loadNetwork(content, weights.unpackedBytes)),
+    once(weights, async (file) => (await loadFile(file, weights.unpackedBytes)).intoNetwork()),
     book ? once(assets.book, unpackedBytes) : undefined,
   ]);
   const engine = new Engine(JSON.stringify({ ...settings, hash: settings.hash ?? 32 }));

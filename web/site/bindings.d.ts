@@ -26,10 +26,10 @@ export class Network {
   free(): void;
 }
 
-export class NetworkFile {
+export class ArrivingFile {
   constructor(length: number, isGzip: boolean);
   append(piece: Uint8Array): void;
-  finish(): Network;
+  intoNetwork(): Network;
 }
 
 export class ArchiveFiles {
@@ -42,6 +42,7 @@ export class Engine {
   useNetwork(network: Network): void;
   nameNetwork(name: string | undefined): void;
   useBook(book: Uint8Array): void;
+  useBookFile(file: ArrivingFile): void;
   useHumanModel(model: Uint8Array): void;
   openArchive(files: ArchiveFiles): string;
   ask(request: string, host: PageHost, part?: string): void;

@@ -212,7 +212,7 @@ function fullKnowledge({ weights, book }) {
     network: "full",
     weights,
     weightsLength,
-    book: settings.book === false ? undefined : book,
+    book: settings.book === false ? undefined : { file: book, length: assets.book.unpackedBytes },
   };
 }
 

@@ -1,6 +1,6 @@
 // Turns the compressed files of a build into a running engine. The npm package uses this too.
 
-import instantiate, { NetworkFile, start } from "./bindings.js";
+import instantiate, { ArrivingFile, start } from "./bindings.js";
 
 /** Large files are handed to the module in pieces of this many bytes. */
 const PIECE = 1 << 18;
@@ -46,14 +46,14 @@ export async function appendAll(file, target) {
 }
 
 /**
- * Reads weights piece by piece, straight into the module's memory.
+ * Reads a file piece by piece, straight into the module's memory.
  * @param {Blob} file It may be compressed with gzip.
  * @param {number} length Its length once it is unpacked.
  */
-export async function loadNetwork(file, length) {
-  const network = new NetworkFile(length, await isGzip(file));
-  await appendAll(file, network);
-  return network.finish();
+export async function loadFile(file, length) {
+  const arriving = new ArrivingFile(length, await isGzip(file));
+  await appendAll(file, arriving);
+  return arriving;
 }
 
 /**

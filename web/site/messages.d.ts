@@ -13,7 +13,7 @@ export interface Knowledge {
   network: "small" | "full";
   weights: Blob;
   weightsLength: number;
-  book?: Blob;
+  book?: { file: Blob; length: number };
 }
 
 export interface ArchiveFile {

@@ -2,7 +2,7 @@
 
 import { keepArchive, keptArchive } from "./archive.js";
 import { ArchiveFiles, Engine } from "./bindings.js";
-import { appendAll, isProgress, loadNetwork, startModule, unpackedBytes } from "./loading.js";
+import { appendAll, isProgress, loadFile, startModule, unpackedBytes } from "./loading.js";
 import { withGames } from "./saved-games.js";
 import { isGiven, poller } from "./stop-signal.js";
 
@@ -76,11 +76,11 @@ class Answerer {
     const { network, weights, weightsLength, book } = knowledge;
     if (this.#named !== network) {
       this.#engine.nameNetwork(network === "full" ? undefined : network);
-      if (book) this.#engine.useBook(await unpackedBytes(book));
+      if (book) this.#engine.useBookFile(await loadFile(book.file, book.length));
       this.#named = network;
     }
     if (searches && this.#loaded !== network) {
-      const loaded = await loadNetwork(weights, weightsLength);
+      const loaded = (await loadFile(weights, weightsLength)).intoNetwork();
       this.#engine.useNetwork(loaded);
       loaded.free();
       this.#loaded = network;

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use archive_files::ArchiveFiles;
-pub use network::{Network, NetworkFile};
+pub use network::{ArrivingFile, Network};
 use outflank_core::error::{At, Error, Result};
 use outflank_core::{Options, Scoring};
 use outflank_service::{Job, Runner, Service, Session, Worker};
@@ -122,6 +122,12 @@ impl Engine {
     pub fn use_book(&mut self, book: Vec<u8>) -> Result<(), JsError> {
         self.book = Some(Arc::new(book));
         self.rebuild()
+    }
+
+    /// Plays from the book in `file` from now on.
+    #[wasm_bindgen(js_name = useBookFile)]
+    pub fn use_book_file(&mut self, file: ArrivingFile) -> Result<(), JsError> {
+        self.use_book(file.into_bytes()?)
     }
 
     /// Takes the model of human play, which the human style and the coach need.

@@ -1,5 +1,5 @@
-//! Weights, which arrive in pieces and are never copied, since memory on the web is never given
-//! back.
+//! Weights and books, which arrive in pieces and are never copied, since memory on the web is never
+//! given back.
 
 use std::io::Write;
 use std::sync::Arc;
@@ -24,12 +24,12 @@ enum Content {
     Gzip(Box<GzDecoder<Vec<u8>>>),
 }
 
-/// The part of a file of weights that has arrived.
+/// The part of a large file that has arrived.
 #[wasm_bindgen]
-pub struct NetworkFile(Content);
+pub struct ArrivingFile(Content);
 
 #[wasm_bindgen]
-impl NetworkFile {
+impl ArrivingFile {
     /// Makes room for a file that unpacks to `len` bytes. A browser could unpack it too, but would
     /// keep all the pieces until it next collects garbage.
     #[wasm_bindgen(constructor)]
@@ -51,12 +51,18 @@ impl NetworkFile {
         Ok(())
     }
 
-    /// Verifies the file.
-    pub fn finish(self) -> Result<Network, JsError> {
-        let bytes = match self.0 {
-            Content::Plain(bytes) => bytes,
-            Content::Gzip(decoder) => decoder.finish()?,
-        };
-        Ok(Network(Weights(Arc::new(eval::Weights::within(bytes)?))))
+    /// Reads the whole file as weights, and verifies them.
+    #[wasm_bindgen(js_name = intoNetwork)]
+    pub fn into_network(self) -> Result<Network, JsError> {
+        Ok(Network(Weights(Arc::new(eval::Weights::within(self.into_bytes()?)?))))
+    }
+}
+
+impl ArrivingFile {
+    pub(crate) fn into_bytes(self) -> std::io::Result<Vec<u8>> {
+        match self.0 {
+            Content::Plain(bytes) => Ok(bytes),
+            Content::Gzip(decoder) => decoder.finish(),
+        }
     }
 }
