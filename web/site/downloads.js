@@ -1,7 +1,7 @@
 // Fetches the engine's files, and keeps the large ones for later visits.
 
 import { assets } from "./assets.js";
-import { compile } from "./loading.js";
+import { compile, release } from "./loading.js";
 
 /** @typedef {import("./assets.js").Asset} Asset */
 
@@ -17,13 +17,14 @@ const LARGE = [assets.full, assets.book];
 async function download({ url, bytes }, onPiece) {
   const response = await fetch(url);
   if (!response.ok || !response.body) throw new Error(`${url}: status ${response.status}`);
-  const counting = new TransformStream({
-    transform(piece, controller) {
-      onPiece?.(piece.length);
-      controller.enqueue(piece);
-    },
-  });
-  const content = await new Response(response.body.pipeThrough(counting)).blob();
+  const reader = response.body.getReader();
+  const pieces = [];
+  for (let step = await reader.read(); !step.done; step = await reader.read()) {
+    onPiece?.(step.value.length);
+    pieces.push(new Blob([step.value]));
+    release(step.value.buffer);
+  }
+  const content = new Blob(pieces);
   // A hotel's network may answer with a page of its own, which must not be kept.
   if (content.size !== bytes) throw new Error(`${url}: ${content.size} bytes, not ${bytes}`);
   return content;

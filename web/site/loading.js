@@ -33,6 +33,14 @@ export async function startModule(module) {
 }
 
 /**
+ * Frees a piece of a file now, where a garbage collector would let them all pile up.
+ * @param {ArrayBufferLike} piece
+ */
+export function release(piece) {
+  if ("transfer" in piece && typeof piece.transfer === "function") piece.transfer(0);
+}
+
+/**
  * @param {Blob} file
  * @param {{ append(piece: Uint8Array): void }} target
  */
@@ -40,8 +48,7 @@ export async function appendAll(file, target) {
   for (let at = 0; at < file.size; at += PIECE) {
     const piece = await file.slice(at, at + PIECE).arrayBuffer();
     target.append(new Uint8Array(piece));
-    // This frees the piece now, where a garbage collector would let them all pile up.
-    if ("transfer" in piece && typeof piece.transfer === "function") piece.transfer(0);
+    release(piece);
   }
 }
 
