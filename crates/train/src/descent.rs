@@ -204,7 +204,7 @@ fn sum_rows(
 /// The inputs of an inlet, and the number of views in which each lane is active.
 #[inline(always)]
 fn pool(views: &[Words; 8]) -> (Pooled, Inputs) {
-    // These many bits are dropped from each view, so that the totals of eight fit in 16 bits.
+    // This many bits are dropped from each view, so that the totals of eight fit in 16 bits.
     const SUM_SHIFT: u32 = 2;
     const SQUARE_SHIFT: u32 = 17;
     let [mut sums, mut squares, mut counts] = [[0u16; BLOCK]; 3];
@@ -270,7 +270,8 @@ fn move_rows(
 /// pooled inputs ask for. The second counts in proportion to the lane's value.
 #[inline(always)]
 fn change_in_view(kernel: impl Kernel, [by_sum, by_square]: [Words; 2], sums: Words) -> Words {
-    const _: () = assert!(4.0 * ROW_SCALE == 32768.0, "a sum, read as a share, is a quarter");
+    // `scale_words` takes 32768 as 1.0, so its product is four times too small and is doubled twice.
+    const _: () = assert!(4.0 * ROW_SCALE == 32768.0);
     let quarter = kernel.scale_words(by_square, sums);
     let half = kernel.add_words(quarter, quarter);
     let mut change = kernel.add_words(by_sum, kernel.add_words(half, half));

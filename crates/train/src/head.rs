@@ -171,7 +171,7 @@ impl Head {
         let mut hidden = outlet.biases[0][mobilities[0]];
         add_scaled(kernel, &mut hidden, 1.0, &outlet.biases[1][mobilities[1]]);
         for (inlet, inputs) in self.inlets.iter().zip(inputs) {
-            // Separate sums do not wait for each other.
+            // The processor can work on two separate sums at once.
             let [mut by_sums, mut by_squares] = [[0.0; HIDDEN]; 2];
             for (lane, (&sum, &square)) in inputs[0].iter().zip(&inputs[1]).enumerate() {
                 add_scaled(kernel, &mut by_sums, sum, &inlet.weights.dense[0][lane]);
@@ -230,7 +230,8 @@ impl Head {
                     add_scaled(kernel, by_input, by_unit, weights);
                 }
             }
-            // Half a square changes at the rate of the value itself, and those sum to the first input.
+            // The derivative of half a square is the value itself, and the first input is the sum
+            // of those values.
             for lane in 0..BLOCK {
                 gradient.row_bias[lane] += by_input[0][lane] * active[inlet][lane]
                     + by_input[1][lane] * inputs[inlet][0][lane];

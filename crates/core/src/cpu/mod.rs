@@ -49,8 +49,9 @@ pub const HIDDEN_SHIFT: i32 = 7;
 const PAIR_SHIFT: i32 = 2;
 /// Bits dropped in all from the summed squares of the views.
 pub const SQUARES_SHIFT: i32 = 6;
-/// The bits that are left to drop after [`PAIR_SHIFT`], and the half that rounds them.
+/// The bits that are left to drop after [`PAIR_SHIFT`].
 const LAST_SHIFT: i32 = SQUARES_SHIFT - PAIR_SHIFT;
+/// This is added before the last shift, so that it rounds to the nearest.
 const ROUNDING: i16 = 1 << (LAST_SHIFT - 1);
 
 pub(crate) type Lanes = [u16; 16];

@@ -19,7 +19,8 @@ pub(super) const SHAPES: [u64; 4] = [
 const SQUARES: u32 = 5;
 /// The shapes lie within this many lines of the edge.
 const LINES: usize = 3;
-/// The rows for each value of the binary digits.
+/// The rows for each value of the binary digits. The one extra row gives the number zero a pair of
+/// rows, as every other number has with its negative.
 pub(super) const TERNARY_ROWS: usize = 3usize.pow(SQUARES) + 1;
 /// The rows of one shape.
 pub(super) const ROWS: usize = TERNARY_ROWS << SQUARES;

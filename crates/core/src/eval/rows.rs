@@ -53,8 +53,8 @@ impl Selection {
     /// For each pattern, the first row of its shape and its index in each view.
     #[inline(always)]
     pub fn patterns(&self) -> impl Iterator<Item = (usize, &[u16; 8])> {
-        // The length is hidden, so that loops over the patterns are not unrolled. The compiler would
-        // then load all indices first, and run out of registers.
+        // The length is hidden, so that loops over the patterns are not unrolled. An unrolled loop
+        // loads all its indices first, and runs out of registers.
         std::hint::black_box(FIRST_ROWS.as_slice()).iter().copied().zip(&self.0)
     }
 }

@@ -10,6 +10,7 @@ use crate::binary::{Fields, stored_fields};
 use crate::error::{Result, bail};
 use crate::rules::{Board, Squares, Symmetry};
 
+/// These belong to the file format, so they must not follow changes to the current shapes.
 const SHAPES: [u64; 11] = [
     CORNER,
     shape("a1 b1 c1 d1 a2 b2 a3 a4"),
