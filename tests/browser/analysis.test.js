@@ -109,6 +109,20 @@ story(
 );
 
 story(
+  "Undo takes back the latest edit, even if the engine has not answered that yet",
+  { options: ["1. f5 d6"], lag: 500 },
+  async ({ tab, engine }) => {
+    await tab.go("analyse");
+    await tab.play("c3");
+    await tab.button("Good move");
+    await tab.press("Control+z");
+    await tab.page.locator("#redo:enabled").waitFor();
+    assert.deepEqual(await tab.mainLine(), ["f5", "d6", "c3"]);
+    assert.deepEqual(engine.saved()[0].moves, ["f5", "d6", "c3"]);
+  },
+);
+
+story(
   "a position that is being set up survives, and hides the game from keys and Export",
   { options: ["f5d6"] },
   async ({ tab }) => {

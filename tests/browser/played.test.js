@@ -115,7 +115,7 @@ story(
   },
 );
 
-story("a match has each game once, and its names go on", {}, async ({ tab, engine }) => {
+story("a match has each game once, and its names go on", { lag: 500 }, async ({ tab, engine }) => {
   await tab.start({ ...TWO_PEOPLE, Match: "2" });
   await tab.resign();
   await tab.go("games");

@@ -16,6 +16,9 @@ export const SCREENS = {
   "a laptop": { viewport: { width: 1366, height: 657 } },
 };
 
+/** Running all stories with `LAG=200` finds those that count on a quick answer. */
+const LAG = Number(process.env.LAG ?? 0);
+
 let browser;
 let closing;
 
@@ -34,6 +37,15 @@ function closeWhenIdle() {
 function stopTheClock() {
   const start = Date.UTC(2030, 0);
   Date.now = () => start + Number(localStorage.passed ?? 0);
+}
+
+/** Makes each of the server's answers reach the page `lag` milliseconds late, as on a busy machine. */
+function delayAnswers(lag) {
+  Object.defineProperty(WebSocket.prototype, "onmessage", {
+    set(receive) {
+      this.addEventListener("message", (message) => setTimeout(receive, lag, message));
+    },
+  });
 }
 
 /** Collects the page's errors, and its requests to other hosts. */
@@ -57,7 +69,7 @@ function watchForFaults(context, engine) {
  * A test with an engine and a tab. It fails on any error in the page. The engine gets `options`
  * and `files`, and reviews at depth 2 unless the options say otherwise. The rest is for the browser.
  */
-export function story(name, { options = [], files = {}, stillClock, ...device }, tell) {
+export function story(name, { options = [], files = {}, stillClock, lag = LAG, ...device }, tell) {
   test(name, { skip: Engine.skips?.(name) }, async () => {
     clearTimeout(closing);
     browser ??= await launch();
@@ -68,6 +80,7 @@ export function story(name, { options = [], files = {}, stillClock, ...device },
     const faults = watchForFaults(context, engine);
     try {
       if (stillClock) await context.addInitScript(stopTheClock);
+      if (lag) await context.addInitScript(delayAnswers, lag);
       for (const [file, content] of Object.entries(files)) engine.write(file, content);
       engine.options = ["--threads", "1", ...(options.includes("--depth") ? [] : ["--depth", "2"])];
       await engine.attach?.(context);

@@ -49,6 +49,12 @@ export class State {
   #frame = 0;
   /** Counts the calls of `open`, so that only the latest takes effect. */
   #openings = 0;
+  /**
+   * Resolves once the edits under way have been answered. An action that builds on their results
+   * waits for this, because a busy engine may answer after the user's next click.
+   * @type {Promise<unknown>}
+   */
+  editsAnswered = Promise.resolve();
 
   /**
    * @param {import("./outbox.js").Outbox} outbox
@@ -199,7 +205,17 @@ export class State {
    * @param {Edit} edit
    * @param {string[]} [line] The moves to put on the board then.
    */
-  async edit(edit, line) {
+  edit(edit, line) {
+    const answered = this.#editWithUndo(edit, line);
+    this.editsAnswered = Promise.allSettled([this.editsAnswered, answered]).then(() => null);
+    return answered;
+  }
+
+  /**
+   * @param {Edit} edit
+   * @param {string[]} [line]
+   */
+  async #editWithUndo(edit, line) {
     const { name } = this.game;
     const [{ undo, error }] = await this.send([edit], { line });
     if (error) notify(t("not-done", { cause: engineText(error) }));
@@ -209,6 +225,7 @@ export class State {
 
   /** @param {import("./history.js").Direction} direction */
   async undoOrRedo(direction) {
+    await this.editsAnswered;
     const { name } = this.game;
     if (!this.outbox.engine.isOnline) return;
     const edit = this.history.take(direction, name);

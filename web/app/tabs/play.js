@@ -66,6 +66,7 @@ export function playTab(state, engine, runner, importer) {
   }
 
   async function startNextGame() {
+    await state.editsAnswered;
     const next = state.game.play?.next;
     if (!next) return;
     const game = { ...next.game, date: today() };
