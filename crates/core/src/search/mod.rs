@@ -2,8 +2,9 @@
 //!
 //! [`root`] deepens step by step. Each step is a principal variation search ([`node`]) pruned by
 //! [`probcut`]. A node's moves are ordered by [`order`] and [`forecast`], tried by [`moves`] and
-//! shared between threads by [`split`]. The leaves are evaluated in [`midgame`], or solved in
-//! [`endgame`]. Another thread can [`watch`] a long solve and take a [`checkpoint`] of it.
+//! shared between threads by [`split`], when [`sharing`] says so. The leaves are evaluated in
+//! [`midgame`], or solved in [`endgame`]. Another thread can [`watch`] a long solve and take a
+//! [`checkpoint`] of it.
 
 mod checkpoint;
 mod clock;
@@ -23,6 +24,7 @@ mod report;
 mod root;
 mod searcher;
 mod selectivity;
+mod sharing;
 mod split;
 #[allow(unsafe_code)]
 mod table;

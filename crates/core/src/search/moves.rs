@@ -28,14 +28,20 @@ impl<K: Kernel> Worker<'_, K> {
         }
         candidates.swap(0, hinted.unwrap_or(0));
         candidates.iter_mut().for_each(|candidate| candidate.estimate = node.guess);
+        let first_unordered = usize::from(hinted.is_some());
         let mut best = Best::leaf(-Score::INFINITE);
         for rank in 0..candidates.len() {
             let alpha = node.alpha.max(best.score);
-            if rank == usize::from(hinted.is_some()) {
+            if rank == first_unordered {
                 self.order(&Node { alpha, ..*node }, features, &mut candidates[rank..])?;
             }
-            if self.should_split(node, candidates, rank) {
-                return self.split(node, features, candidates, rank, best);
+            if self.should_share_moves(node, candidates, rank) {
+                // Other threads start on the later moves at once, and their reductions depend on
+                // the order.
+                if rank < first_unordered {
+                    self.order(node, features, &mut candidates[first_unordered..])?;
+                }
+                return self.search_together(node, features, candidates, rank, best);
             }
             let found = self.search_move(node, features, &candidates[rank], rank, || alpha)?;
             if self.improve(node, &mut best, found) {

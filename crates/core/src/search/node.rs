@@ -38,7 +38,7 @@ pub(super) struct Node {
     pub(super) beta: Score,
     pub(super) selectivity: Selectivity,
     pub(super) kind: Kind,
-    /// The value that the parent expects. It only steers the effort spent on ordering.
+    /// The value that the parent expects. It only steers the ordering and the sharing.
     pub(super) guess: Score,
 }
 
@@ -148,6 +148,12 @@ impl<K: Kernel> Worker<'_, K> {
             if let Some(score) = self.probcut(&node, features)? {
                 return Ok(score);
             }
+            let node = match known {
+                Some(known) if !node.reaches_end() => {
+                    Node { guess: known.corrected(node.guess), ..node }
+                }
+                _ => node,
+            };
             let mut list = List::new();
             let candidates = self.list(node.board, moves, &mut list);
             let best = match self.transposition_cutoff(&node, candidates) {

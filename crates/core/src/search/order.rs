@@ -175,10 +175,16 @@ impl<K: Kernel> Worker<'_, K> {
         features: &Features,
         candidates: &mut [Candidate],
     ) -> Result<(), Aborted> {
+        let depth = estimate_depth(node, self.tuning());
+        if self.should_share_estimates(depth, candidates) {
+            self.estimate_together(node, features, candidates, depth)?;
+        } else {
+            for candidate in candidates.iter_mut() {
+                candidate.estimate = self.estimate(node, features, candidate, depth)?;
+            }
+        }
         for candidate in candidates {
             let replies = candidate.child(node.board).moves_with(self.kernel).count_ones() as i32;
-            candidate.estimate =
-                self.estimate(node, features, candidate, estimate_depth(node, self.tuning()))?;
             candidate.priority = candidate.estimate.0 - self.tuning().reply_cost * replies;
         }
         Ok(())

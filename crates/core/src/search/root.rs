@@ -10,7 +10,7 @@ use super::passes::{Finished, Passes, Running};
 use super::probcut::LOPSIDED;
 use super::table::Stored;
 use super::worker::{Aborted, Worker};
-use super::{Bound, Limits, Line, Report, Selectivity, Tuning, split};
+use super::{Bound, Limits, Line, Report, Selectivity, Tuning, sharing};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
 use crate::eval::ordering::NETWORK_FROM;
@@ -125,7 +125,7 @@ impl<K: Kernel> Deepening<'_, '_, K> {
         let mut passes = plan(self.board.empties(), self.limits, self.worker.tuning());
         self.resume(&mut passes);
         for (number, &pass) in (1..).zip(&passes) {
-            if split::is_deep(pass.depth.saturating_sub(2), pass.depth >= self.board.empties())
+            if sharing::needs_helpers(pass.depth, pass.depth >= self.board.empties())
                 && let Some(call) = call_helpers.take()
             {
                 call();

@@ -1,53 +1,25 @@
-//! Shares the moves of a node between threads, by the rule that is known as "young brothers wait".
+//! A node whose moves several threads work on.
 //!
-//! Once a deep node's first move has failed to cut, at the root or anywhere below, its thread
-//! offers the rest. Idle threads take the deepest offer and draw moves from it in order. When all
-//! moves are taken, the node's owner helps only within the node's subtree, so that it is free to go
-//! on as soon as the moves are finished.
+//! The node's owner offers the moves, at the root or anywhere below. Idle threads take the deepest
+//! offer and draw moves from it in order. When all moves are taken, the owner helps only within the
+//! node's subtree, so that it is free to go on as soon as the moves are finished.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
 use super::lockstep::{LOOK_NODES, OFFER_NODES};
-use super::node::{Best, Kind, Node};
+use super::node::{Best, Node};
 use super::order::Candidate;
 use super::worker::{Aborted, Padded, Worker};
 use crate::cpu::{Kernel, enter};
 use crate::eval::Features;
-use crate::eval::ordering::NETWORK_FROM;
 use crate::rules::Score;
 use crate::sync::locked;
-
-/// The least depth at which a node is shared, in the midgame and in the endgame.
-const SHARED_FROM: [u32; 2] = [6, 13];
-const _: () = assert!(SHARED_FROM[1] >= NETWORK_FROM, "the solver below neither polls nor shares");
-/// A node that is this much deeper than [`SHARED_FROM`] is offered even if no thread is idle. Such
-/// nodes are few, and a thread that becomes idle then finds a large task at once.
-const ALWAYS_SHARED_ABOVE: u32 = 2;
-/// A move among the first `PROMISING_RANKS` may well cut, unless its estimate is more than
-/// `PROMISING_WITHIN` below the bound.
-const PROMISING_RANKS: usize = 3;
-const PROMISING_WITHIN: Score = Score::of(2);
-
-/// A node of a proof whose guess is this far below its bound will probably need all its moves, so
-/// it is shared even before the first has been searched.
-const LIKELY_TO_FAIL: Score = Score::of(4);
-
-/// A selective midgame search has so narrow a tree that this many threads would mostly be idle. They
-/// share more of its nodes, although more of their work is then wasted.
-const MANY_THREADS: usize = 4;
-/// With many threads, these take the place of [`SHARED_FROM`] and [`LIKELY_TO_FAIL`] in the midgame.
-const SHARED_BY_MANY_FROM: u32 = 4;
-const LIKELY_TO_FAIL_FOR_MANY: Score = Score::of(2);
 
 /// A helper adds its node count to the total once the count exceeds this, so that progress reports
 /// include it.
 const FLUSH_NODES: u64 = 1 << 20;
-
-pub(super) fn is_deep(depth: u32, reaches_end: bool) -> bool {
-    depth >= SHARED_FROM[usize::from(reaches_end)]
-}
 
 pub(super) struct Split {
     /// Every node below reads this, so it is kept off the cache lines that change.
@@ -60,6 +32,22 @@ pub(super) struct Split {
     next: AtomicUsize,
     /// Moves whose result is still to come.
     unfinished: AtomicUsize,
+    task: Task,
+}
+
+/// What is done with each move of a split, and the results so far.
+enum Task {
+    Search(Arc<Leader>),
+    /// A short search for the move's estimate, which is stored at the move's rank.
+    Estimate {
+        depth: u32,
+        estimates: Arc<[AtomicI32]>,
+    },
+}
+
+/// The best move of a split so far.
+struct Leader {
+    /// The score to beat, which can be read without the lock.
     alpha: AtomicI32,
     best: Mutex<Best>,
 }
@@ -96,40 +84,8 @@ impl Split {
 }
 
 impl<K: Kernel> Worker<'_, K> {
-    #[inline(always)]
-    pub(super) fn should_split(&self, node: &Node, candidates: &[Candidate], rank: usize) -> bool {
-        if !self.shared.offers.is_open() || rank + 1 >= candidates.len() {
-            return false;
-        }
-        if !node.reaches_end() && self.shared.offers.threads() >= MANY_THREADS {
-            return self.should_share_among_many(node, rank);
-        }
-        let is_likely_to_fail = node.kind == Kind::Scout
-            && node.reaches_end()
-            && node.guess < node.alpha - LIKELY_TO_FAIL;
-        // While the next move may well cut, work on those after it is likely to be wasted.
-        let promising = node.kind == Kind::Scout
-            && rank < PROMISING_RANKS
-            && candidates[rank].estimate > node.alpha - PROMISING_WITHIN;
-        is_deep(node.depth, node.reaches_end())
-            && !promising
-            && (rank > 0 || is_likely_to_fail)
-            && (is_deep(node.depth - ALWAYS_SHARED_ABOVE, node.reaches_end())
-                || self.shared.offers.has_idlers())
-    }
-
-    #[inline(always)]
-    fn should_share_among_many(&self, node: &Node, rank: usize) -> bool {
-        let is_likely_to_fail =
-            node.kind == Kind::Scout && node.guess < node.alpha - LIKELY_TO_FAIL_FOR_MANY;
-        node.depth >= SHARED_BY_MANY_FROM
-            && (rank > 0 || is_likely_to_fail)
-            && (node.depth >= SHARED_BY_MANY_FROM + ALWAYS_SHARED_ABOVE
-                || self.shared.offers.has_idlers())
-    }
-
     /// Searches the moves from `rank` on, and lets idle threads take some of them.
-    pub(super) fn split(
+    pub(super) fn search_together(
         &mut self,
         node: &Node,
         features: &Features,
@@ -137,6 +93,38 @@ impl<K: Kernel> Worker<'_, K> {
         rank: usize,
         best: Best,
     ) -> Result<Best, Aborted> {
+        let alpha = AtomicI32::new(node.alpha.max(best.score).0);
+        let leader = Arc::new(Leader { alpha, best: Mutex::new(best) });
+        self.split(node, features, candidates, rank, Task::Search(Arc::clone(&leader)))?;
+        Ok(locked(&leader.best).clone())
+    }
+
+    /// Estimates each move by a search to `depth`, and lets idle threads take some of them.
+    pub(super) fn estimate_together(
+        &mut self,
+        node: &Node,
+        features: &Features,
+        candidates: &mut [Candidate],
+        depth: u32,
+    ) -> Result<(), Aborted> {
+        let estimates: Arc<[_]> = candidates.iter().map(|_| AtomicI32::new(0)).collect();
+        let task = Task::Estimate { depth, estimates: Arc::clone(&estimates) };
+        self.split(node, features, candidates, 0, task)?;
+        for (candidate, estimate) in candidates.iter_mut().zip(&*estimates) {
+            candidate.estimate = Score(estimate.load(Relaxed));
+        }
+        Ok(())
+    }
+
+    /// Returns once `task` is done for the moves from `rank` on, or one of them has cut.
+    fn split(
+        &mut self,
+        node: &Node,
+        features: &Features,
+        candidates: &[Candidate],
+        rank: usize,
+        task: Task,
+    ) -> Result<(), Aborted> {
         let split = Arc::new(Split {
             lineage: Padded(Lineage { cut: AtomicBool::new(false), parent: self.split.clone() }),
             owner: self.id,
@@ -145,8 +133,7 @@ impl<K: Kernel> Worker<'_, K> {
             candidates: candidates.to_vec(),
             next: AtomicUsize::new(rank),
             unfinished: AtomicUsize::new(candidates.len() - rank),
-            alpha: AtomicI32::new(node.alpha.max(best.score).0),
-            best: Mutex::new(best),
+            task,
         });
         self.keep_in_step(OFFER_NODES);
         self.shared.offers.offer(&split, candidates.len() - rank - 1);
@@ -159,7 +146,7 @@ impl<K: Kernel> Worker<'_, K> {
             self.poll()?;
             self.help(Some(&split));
         }
-        Ok(locked(&split.best).clone())
+        Ok(())
     }
 
     fn work_on(&mut self, split: &Arc<Split>) {
@@ -168,25 +155,38 @@ impl<K: Kernel> Worker<'_, K> {
         enter!(worker.kernel, {
             while !split.lineage.0.cut.load(Relaxed) {
                 let rank = split.next.fetch_add(1, Relaxed);
-                let Some(candidate) = split.candidates.get(rank) else { break };
-                #[cfg(test)]
-                assert!(!worker.local.panics, "planted");
-                let alpha = || Score(split.alpha.load(Relaxed)).min(split.node.beta - Score::TICK);
-                let Ok(found) =
-                    worker.search_move(&split.node, &split.features, candidate, rank, alpha)
-                else {
+                if rank >= split.candidates.len() || worker.do_task(split, rank).is_err() {
                     break;
-                };
-                worker.keep_in_step(0);
-                let mut best = locked(&split.best);
-                if best.score < split.node.beta && worker.improve(&split.node, &mut best, found) {
-                    split.lineage.0.cut.store(true, Release);
                 }
-                split.alpha.fetch_max(best.score.0, Relaxed);
                 split.unfinished.fetch_sub(1, Release);
             }
         });
         self.split = outer;
+    }
+
+    #[inline(always)]
+    fn do_task(&mut self, split: &Split, rank: usize) -> Result<(), Aborted> {
+        #[cfg(test)]
+        assert!(!self.local.panics, "planted");
+        let Split { node, features, candidates, .. } = split;
+        match &split.task {
+            Task::Search(leader) => {
+                let alpha = || Score(leader.alpha.load(Relaxed)).min(node.beta - Score::TICK);
+                let found = self.search_move(node, features, &candidates[rank], rank, alpha)?;
+                self.keep_in_step(0);
+                let mut best = locked(&leader.best);
+                if best.score < node.beta && self.improve(node, &mut best, found) {
+                    split.lineage.0.cut.store(true, Release);
+                }
+                leader.alpha.fetch_max(best.score.0, Relaxed);
+            }
+            Task::Estimate { depth, estimates } => {
+                let estimate = self.estimate(node, features, &candidates[rank], *depth)?;
+                self.keep_in_step(0);
+                estimates[rank].store(estimate.0, Relaxed);
+            }
+        }
+        Ok(())
     }
 
     fn help(&mut self, within: Option<&Arc<Split>>) {

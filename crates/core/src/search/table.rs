@@ -84,6 +84,12 @@ impl Stored {
         }
     }
 
+    /// The value nearest to `guess` that lies within the bounds, however shallow their search was.
+    #[inline(always)]
+    pub(super) fn corrected(self, guess: Score) -> Score {
+        guess.max(Score(self.lower.into())).min(Score(self.upper.into()))
+    }
+
     #[inline(always)]
     fn merged_into(mut self, old: Self) -> Self {
         let new_quality = (self.depth, self.selectivity);
