@@ -1,10 +1,11 @@
 //! Predicts the speed-up on many cores, and measures it on as many as this machine has.
 //!
 //! ```text
-//! cargo run --release --package outflank-core --example scaling -- 2,8,16,32 [DEPTH [TUNING]] < FILE
+//! cargo run --release --package outflank-core --example scaling -- 2,8,16,32 [DEPTH [CONFIDENCE]] < FILE
 //! ```
 //!
 //! The file has a board string on each line. Without a depth, or with 64, the positions are solved.
+//! A midgame search on a clock prunes at a confidence of 83.
 
 use std::error::Error;
 use std::time::Duration;
@@ -26,8 +27,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let counts = arguments.next().ok_or("name the numbers of threads, such as 2,8,16")?;
     let counts = ["1"].into_iter().chain(counts.split(',')).map(str::parse);
     let counts: Vec<usize> = counts.collect::<Result<_, _>>()?;
-    let limits = Limits::default().depth(arguments.next().map_or(Ok(64), |it| it.parse())?);
-    let options = Options::default().tuning(arguments.next().unwrap_or_default().parse()?);
+    let mut limits = Limits::default().depth(arguments.next().map_or(Ok(64), |it| it.parse())?);
+    if let Some(percent) = arguments.next() {
+        limits = limits.midgame_confidence(percent.parse()?);
+    }
     let cores = std::thread::available_parallelism()?.get();
 
     let mut totals = vec![Totals::default(); counts.len()];
@@ -35,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let position: Position = line?.split(';').next().unwrap_or_default().trim().parse()?;
         // The numbers of threads take turns, so that a change in the machine's speed hits them all.
         for (&threads, totals) in counts.iter().zip(&mut totals) {
-            let mut setup = options.setup()?;
+            let mut setup = Options::default().setup()?;
             setup.threads = threads;
             let mut searcher = Searcher::new(&setup)?;
             searcher.prepare();
