@@ -88,6 +88,22 @@ pub(crate) const fn place_values<const N: usize>(
     values
 }
 
+/// Each pattern's index as earlier versions of the weights read it: the mover's discs count 1, and
+/// the opponent's 2.
+pub(super) fn plain_indices<const N: usize>(
+    place_values: &[[u16; N]; 64],
+    board: Board,
+) -> [u16; N] {
+    let mut indices = [0; N];
+    for (discs, digit) in [(board.mover, 1), (board.opponent, 2)] {
+        for square in Squares(discs) {
+            let values = &place_values[usize::from(square.index())];
+            indices.iter_mut().zip(values).for_each(|(index, value)| *index += digit * value);
+        }
+    }
+    indices
+}
+
 /// Keeps vectors from straddling cache lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(32))]

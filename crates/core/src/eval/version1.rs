@@ -3,10 +3,12 @@
 //! The rows of one quadrant's patterns are summed and clamped. The four sums feed one dense layer,
 //! together with both sides' mobility. The layers above the rows change with the phase.
 
-use super::patterns::{CORNER, DIAGONAL, EDGE, QUARTER_TURNS, offsets, place_values, shape};
+use super::patterns::{
+    CORNER, DIAGONAL, EDGE, QUARTER_TURNS, offsets, place_values, plain_indices, shape,
+};
 use crate::binary::{Fields, stored_fields};
 use crate::error::Result;
-use crate::rules::{Board, Squares};
+use crate::rules::Board;
 
 const SHAPES: [u64; 11] = [
     CORNER,
@@ -75,13 +77,7 @@ impl Network {
     /// The mover's expected margin, in score units, given the mover's and the opponent's moves.
     #[inline(never)]
     pub(super) fn evaluate(&self, board: Board, moves: [u64; 2]) -> i32 {
-        let mut indices = [0; 48];
-        for (discs, digit) in [(board.mover, 1), (board.opponent, 2)] {
-            for square in Squares(discs) {
-                let values = &PLACE_VALUES[usize::from(square.index())];
-                indices.iter_mut().zip(values).for_each(|(index, value)| *index += digit * value);
-            }
-        }
+        let indices = plain_indices(&PLACE_VALUES, board);
         let empties = board.empties() as usize;
         let phase = (empties.saturating_sub(4) / 5).min(PHASES - 1);
         let head = &self.heads[phase];

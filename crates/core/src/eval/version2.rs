@@ -5,7 +5,7 @@
 //! both sides' mobility.
 
 use super::network::{Dimensions, HEADS, MOBILITIES, head_of, mobility};
-use super::patterns::{CORNER, DIAGONAL, EDGE, offsets, place_values, shape};
+use super::patterns::{CORNER, DIAGONAL, EDGE, offsets, place_values, plain_indices, shape};
 use crate::binary::{Fields, stored_fields};
 use crate::error::{Result, bail};
 use crate::rules::{Board, Squares, Symmetry};
@@ -71,13 +71,7 @@ pub struct Network {
 type Selection = [usize; SHAPES.len() + 2 * MOVE_LINES + 1];
 
 fn select(board: Board, moves: [u64; 2]) -> [Selection; 8] {
-    let mut indices = [0; 88];
-    for (discs, digit) in [(board.mover, 1), (board.opponent, 2)] {
-        for square in Squares(discs) {
-            let values = &PLACE_VALUES[usize::from(square.index())];
-            indices.iter_mut().zip(values).for_each(|(index, value)| *index += digit * value);
-        }
-    }
+    let indices = plain_indices(&PLACE_VALUES, board);
     std::array::from_fn(|view| {
         let symmetry = Symmetry::numbered(view as u8);
         let [opponent, empty, moves, replies] =
