@@ -6,9 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use outflank_core::binary::Format;
 use outflank_core::error::Result;
 use outflank_core::eval::Estimate;
-use outflank_core::eval::network::{HEADS, MOBILITIES};
 use outflank_core::eval::version2::{
-    HIDDEN_SHIFT, Inlet, LANES, Network, OUTPUT_SHIFT, Outlet, ROWS, UNITS,
+    HEADS, HIDDEN_SHIFT, Inlet, LANES, MOBILITIES, Network, OUTPUT_SHIFT, Outlet, ROWS, UNITS,
 };
 use outflank_core::rules::Score;
 
@@ -70,7 +69,8 @@ pub(crate) fn quantise(bytes: &[u8]) -> Result<Network> {
         for _ in 0..dimensions.blocks() * ROWS {
             network.rows.push(fields.take::<[i16; LANES]>()?.map(round));
         }
-        for _ in (0..HEADS).filter(|&head| dimensions.set_of(head) == set) {
+        let heads = (0..HEADS).filter(|&head| network.set_of(head) == set).count();
+        for _ in 0..heads {
             let _seen = fields.take::<u64>()?;
             let _usual_error = fields.take::<f32>()?;
             // The weights are followed by three parts of the optimiser's state.

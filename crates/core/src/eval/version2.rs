@@ -4,10 +4,10 @@
 //! rows, which are summed and rectified. The sum over the views feeds one hidden layer, together with
 //! both sides' mobility.
 
-use super::network::{Dimensions, HEADS, MOBILITIES, head_of, mobility};
+use super::network::Dimensions;
 use super::patterns::{CORNER, DIAGONAL, EDGE, offsets, place_values, plain_indices, shape};
 use crate::binary::{Fields, stored_fields};
-use crate::error::{Result, bail};
+use crate::error::{Result, bail, error};
 use crate::rules::{Board, Squares, Symmetry};
 
 /// These belong to the file format, so they must not follow changes to the current shapes.
@@ -35,6 +35,9 @@ const MOVE_ROWS: usize = 6usize.pow(ACCESS_SHAPE.count_ones());
 const DISC_ROWS: usize = MOVE_ROWS + 2 * MOVE_LINES * 256;
 pub const ROWS: usize = DISC_ROWS + OFFSETS[11];
 
+/// There is a head for each number of empties.
+pub const HEADS: usize = 61;
+pub const MOBILITIES: usize = 18;
 pub const LANES: usize = 32;
 pub const UNITS: usize = 32;
 pub const HIDDEN_SHIFT: i32 = 7;
@@ -102,6 +105,12 @@ impl Network {
         Ok(Self { dimensions, rows: Vec::new(), inlets: Vec::new(), outlets: Vec::new() })
     }
 
+    /// The set of rows that serves a head. The sets divide the empties from 6 to 47 evenly.
+    pub fn set_of(&self, head: usize) -> usize {
+        let sets = self.dimensions.sets();
+        (head.saturating_sub(6) * sets / 42).min(sets - 1)
+    }
+
     pub fn is_blank(&self) -> bool {
         self.outlets.iter().all(|outlet| outlet.outputs[0] == [0; UNITS])
     }
@@ -111,7 +120,10 @@ impl Network {
         let mut network = Self::read_size(&mut fields)?;
         let blocks = network.dimensions.blocks();
         let rows = fields.bytes(network.dimensions.sets() * blocks * ROWS * LANES)?;
-        network.rows = bytemuck::cast_slice(rows).to_vec();
+        network.rows.try_reserve_exact(rows.len() / LANES).map_err(|cause| {
+            error!(Resources: "cannot get {} MB for the weights: {cause}", rows.len() >> 20)
+        })?;
+        network.rows.extend_from_slice(bytemuck::cast_slice(rows));
         for _ in 0..HEADS * blocks {
             network.inlets.push(Inlet::read(&mut fields)?);
         }
@@ -134,11 +146,12 @@ impl Network {
     /// The score and the spread of an [`Estimate`](super::Estimate), given each side's moves.
     #[inline(never)]
     pub(super) fn evaluate(&self, board: Board, moves: [u64; 2]) -> [i32; 2] {
-        let head = head_of(board.empties());
+        let head = (board.empties() as usize).min(HEADS - 1);
         let blocks = self.dimensions.blocks();
-        let tables = self.rows.chunks(ROWS).skip(self.dimensions.set_of(head) * blocks);
+        let tables = self.rows.chunks(ROWS).skip(self.set_of(head) * blocks);
         let outlet = &self.outlets[head];
-        let [own, other] = [0, 1].map(|side| &outlet.biases[side][mobility(moves[side])]);
+        let mobilities = moves.map(|moves| (moves.count_ones() as usize).min(MOBILITIES - 1));
+        let [own, other] = [0, 1].map(|side| &outlet.biases[side][mobilities[side]]);
         let mut sums: [i32; UNITS] = std::array::from_fn(|at| own[at].wrapping_add(other[at]));
         let selections = select(board, moves);
         for (table, inlet) in tables.zip(&self.inlets[head * blocks..][..blocks]) {
