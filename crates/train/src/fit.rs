@@ -123,14 +123,12 @@ impl Fit<'_> {
         let rounds = total.div_ceil(per_round) as u64;
         let first: Vec<_> = self.data.shuffled(self.seed).take(per_round).collect();
         let common_rounds = (COMMON_SHARE * rounds as f64) as u64;
-        let split_in_time = |model: &mut Model| -> Result<bool> {
-            let is_due = model.dimensions != self.dimensions && model.rounds_done >= common_rounds;
-            if is_due {
-                *model = model.split(self.dimensions)?;
-            }
-            Ok(is_due)
+        let is_time_to_split = |model: &Model| {
+            model.dimensions != self.dimensions && model.rounds_done >= common_rounds
         };
-        split_in_time(model)?;
+        if is_time_to_split(model) {
+            *model = model.split(self.dimensions)?;
+        }
         let mut usages = self.usages(model.dimensions, &first)?;
         let mut done = per_round.saturating_mul(model.rounds_done.min(rounds) as usize);
         let mut order = self.data.shuffled(self.seed).take(total).skip(done);
@@ -153,7 +151,8 @@ impl Fit<'_> {
                 .collect();
             done += blocks.len();
             model.rounds_done += 1;
-            if split_in_time(model)? {
+            if is_time_to_split(model) {
+                *model = model.split(self.dimensions)?;
                 usages = self.usages(model.dimensions, &first)?;
             }
             if model.rounds_done == rounds {

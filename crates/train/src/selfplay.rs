@@ -70,6 +70,8 @@ impl Variety {
     const RANDOM_SHARE: f64 = 0.04;
     /// The share of moves after the opening that are noisy.
     const NOISY_SHARE: f64 = 0.2;
+    /// The noise, in discs, in the opening moves of a side that may not err on purpose.
+    const LEAST_SPREAD: f64 = 1.5;
 
     fn random(rng: &mut Rng) -> Self {
         let lengths = if rng.u32(..5) == 0 { 20..44 } else { 10..22 };
@@ -90,10 +92,12 @@ impl Variety {
     }
 
     fn opening_move(&self, searcher: &mut Searcher, board: Board, rng: &mut Rng) -> Option<Square> {
-        if ((Board::START.empties() - board.empties()) as usize) < self.random_moves {
+        let moves_played = (Board::START.empties() - board.empties()) as usize;
+        if moves_played < self.random_moves {
             return Squares(board.moves()).choose(rng);
         }
-        let spread = if self.may_err(searcher.evaluate(board)) { self.spread } else { 1.5 };
+        let spread =
+            if self.may_err(searcher.evaluate(board)) { self.spread } else { Self::LEAST_SPREAD };
         noisy_move(searcher, board, spread, rng)
     }
 

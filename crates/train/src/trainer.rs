@@ -250,11 +250,13 @@ impl Trainer<'_> {
 
     /// No fit goes on from a model of an earlier version, so one at `out` is moved aside.
     fn keep_earlier_model(&self, out: &Path) -> Result<()> {
-        let is_its_format = |format: &Format| {
-            out.is_file() && files::head(out, Format::HEADER_LEN) == format.header()
-        };
-        let earlier = [version1::FORMAT, version2::FORMAT].into_iter().find(is_its_format);
-        let Some(Format { version, .. }) = earlier.filter(|_| !self.force) else { return Ok(()) };
+        if self.force || !out.is_file() {
+            return Ok(());
+        }
+        let header = files::head(out, Format::HEADER_LEN);
+        let earlier =
+            [version1::FORMAT, version2::FORMAT].into_iter().find(|it| it.header() == header);
+        let Some(Format { version, .. }) = earlier else { return Ok(()) };
         let kept = files::with_suffix(out, &format!(".version{version}"));
         let [path, new_path] = [out, &kept].map(Path::display);
         if kept.exists() {
