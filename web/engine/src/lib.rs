@@ -2,6 +2,7 @@
 #![cfg(target_family = "wasm")]
 
 mod archive_files;
+mod arriving_file;
 mod network;
 mod page_host;
 
@@ -10,7 +11,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use archive_files::ArchiveFiles;
-pub use network::{ArrivingFile, Network};
+pub use arriving_file::ArrivingFile;
+pub use network::Network;
 use outflank_core::error::{At, Error, Result};
 use outflank_core::{Options, Scoring};
 use outflank_service::{Job, Runner, Service, Session, Worker};

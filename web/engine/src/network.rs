@@ -1,10 +1,7 @@
-//! Weights and books, which arrive in pieces and are never copied, since memory on the web is never
-//! given back.
+//! The weights, as JavaScript holds them.
 
-use std::io::Write;
 use std::sync::Arc;
 
-use flate2::write::GzDecoder;
 use outflank_core::{Weights, eval};
 use wasm_bindgen::prelude::*;
 
@@ -14,55 +11,11 @@ use wasm_bindgen::prelude::*;
 pub struct Network(Weights);
 
 impl Network {
+    pub(crate) fn from_file(file: Vec<u8>) -> Result<Self, JsError> {
+        Ok(Self(Weights(Arc::new(eval::Weights::within(file)?))))
+    }
+
     pub(crate) fn weights(&self) -> Weights {
         self.0.clone()
-    }
-}
-
-enum Content {
-    Plain(Vec<u8>),
-    Gzip(Box<GzDecoder<Vec<u8>>>),
-}
-
-/// The part of a large file that has arrived.
-#[wasm_bindgen]
-pub struct ArrivingFile(Content);
-
-#[wasm_bindgen]
-impl ArrivingFile {
-    /// Makes room for a file that unpacks to `len` bytes. A browser could unpack it too, but would
-    /// keep all the pieces until it next collects garbage.
-    #[wasm_bindgen(constructor)]
-    pub fn new(len: usize, is_gzip: bool) -> Result<Self, JsError> {
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(len)?;
-        Ok(Self(match is_gzip {
-            true => Content::Gzip(Box::new(GzDecoder::new(bytes))),
-            false => Content::Plain(bytes),
-        }))
-    }
-
-    /// Adds the next piece.
-    pub fn append(&mut self, piece: &[u8]) -> Result<(), JsError> {
-        match &mut self.0 {
-            Content::Plain(bytes) => bytes.extend_from_slice(piece),
-            Content::Gzip(decoder) => decoder.write_all(piece)?,
-        }
-        Ok(())
-    }
-
-    /// Reads the whole file as weights, and verifies them.
-    #[wasm_bindgen(js_name = intoNetwork)]
-    pub fn into_network(self) -> Result<Network, JsError> {
-        Ok(Network(Weights(Arc::new(eval::Weights::within(self.into_bytes()?)?))))
-    }
-}
-
-impl ArrivingFile {
-    pub(crate) fn into_bytes(self) -> std::io::Result<Vec<u8>> {
-        match self.0 {
-            Content::Plain(bytes) => Ok(bytes),
-            Content::Gzip(decoder) => decoder.finish(),
-        }
     }
 }
