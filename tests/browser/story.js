@@ -43,7 +43,7 @@ function stopTheClock() {
 function delayAnswers(lag) {
   Object.defineProperty(WebSocket.prototype, "onmessage", {
     set(receive) {
-      this.addEventListener("message", (message) => setTimeout(receive, lag, message));
+      this.addEventListener("message", (message) => setTimeout(() => receive(message), lag));
     },
   });
 }
