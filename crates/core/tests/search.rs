@@ -312,6 +312,24 @@ fn an_unpruned_midgame_search_is_minimax_over_the_evaluation() {
 }
 
 #[test]
+fn threads_that_share_their_estimates_find_the_same_unpruned_score() {
+    // With this tuning, the moves are ordered by searches that are deep enough to be shared.
+    let options = Options::default().hash_mb(4).tuning("estimate_from=5".parse().unwrap());
+    let limits = Limits::default().depth(9).midgame_confidence(100);
+    let mut rng = Rng::with_seed(6);
+    let [mut one, mut many] = [1, 6]
+        .map(|threads| Searcher::new(&Setup { threads, ..options.setup().unwrap() }).unwrap());
+    for _ in 0..5 {
+        let board = Board::START.random_walk(rng.u32(24..44), &mut rng);
+        let score = one.run(board, &limits).score();
+        many.clear();
+        assert_eq!(many.search_in_lockstep(board, &limits).0.score(), score);
+        many.clear();
+        assert_eq!(many.run(board, &limits).score(), score);
+    }
+}
+
+#[test]
 fn a_search_that_is_cut_short_has_a_legal_move_and_claims_no_proof() {
     let mut searcher = searcher(3, 1 << 20, AnyKernel::fastest());
     let mut rng = Rng::with_seed(5);
