@@ -9,11 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-KERNELS = {
-    "Speed, AVX-512": "Fastest builds (AVX-512)",
-    "Speed, AVX2": "All held to AVX2",
-}
-BAR_HEIGHT = 0.38
 
 Row = dict[str, str]
 
@@ -30,11 +25,8 @@ def read_table(name: str, first_column: str) -> list[Row]:
 
 def draw_solver(axes: Axes) -> None:
     rows = read_table("performance.md", "Problems")
-    for offset, (column, label) in zip((-BAR_HEIGHT, 0), KERNELS.items(), strict=True):
-        places = [place + offset for place in range(len(rows))]
-        speeds = [float(row[column]) for row in rows]
-        bars = axes.barh(places, speeds, BAR_HEIGHT, align="edge", label=label)
-        axes.bar_label(bars, fmt="%.2f", padding=3, fontsize="small")
+    bars = axes.barh(range(len(rows)), [float(row["Speed"]) for row in rows])
+    axes.bar_label(bars, fmt="%.2f", padding=3, fontsize="small")
     threads = {"1": "one thread", "2": "two threads"}
     names = [f"{row['Problems']}, {threads[row['Threads']]}" for row in rows]
     axes.set_yticks(range(len(rows)), names)
@@ -43,7 +35,6 @@ def draw_solver(axes: Axes) -> None:
     axes.set_xlabel(
         "Speed, with the faster of Edax-AVX and Egaroucid as 1\n(both on stand-in weights)"
     )
-    axes.figure.legend(loc="outside upper right", ncols=2, frameon=False)
 
 
 def draw_training(axes: Axes) -> None:
@@ -73,7 +64,7 @@ def save(name: str, height: float, draw: Callable[[Axes], None]) -> None:
 
 
 def main() -> None:
-    save("solver.svg", 5, draw_solver)
+    save("solver.svg", 4, draw_solver)
     save("training.svg", 3.5, draw_training)
 
 

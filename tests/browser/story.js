@@ -16,7 +16,7 @@ export const SCREENS = {
   "a laptop": { viewport: { width: 1366, height: 657 } },
 };
 
-/** Running all stories with `LAG=200` finds those that count on a quick answer. */
+/** Running all stories with a lag finds those that count on a quick answer. */
 const LAG = Number(process.env.LAG ?? 0);
 
 let browser;
