@@ -63,8 +63,8 @@ impl<K: Kernel> Worker<'_, K> {
 
     #[inline(always)]
     fn is_likely_to_fail(&self, node: &Node) -> bool {
-        let is_short_of_work = !node.reaches_end() && self.shared.offers.threads() >= MANY_THREADS;
-        let bound = match is_short_of_work {
+        let has_spare_threads = !node.reaches_end() && self.shared.offers.threads() >= MANY_THREADS;
+        let bound = match has_spare_threads {
             true => node.beta,
             false => node.alpha - LIKELY_TO_FAIL[usize::from(node.reaches_end())],
         };
