@@ -5,10 +5,10 @@ use std::array::from_fn;
 use bytemuck::{Pod, Zeroable};
 use outflank_core::binary::Format;
 use outflank_core::error::Result;
-use outflank_core::eval::Estimate;
 use outflank_core::eval::version2::{
     HEADS, HIDDEN_SHIFT, Inlet, LANES, MOBILITIES, Network, OUTPUT_SHIFT, Outlet, ROWS, UNITS,
 };
+use outflank_core::eval::{Estimate, Store};
 use outflank_core::rules::Score;
 
 pub(super) const FORMAT: Format = Format { version: 2, ..super::model::FORMAT };
@@ -64,10 +64,11 @@ pub(crate) fn quantise(bytes: &[u8]) -> Result<Network> {
     let _job = fields.take::<u32>()?;
     let _rounds = fields.take::<u64>()?;
     let round = |weight: i16| weight.saturating_add(ROW_STEP / 2).div_euclid(ROW_STEP) as i8;
+    let mut rows = Vec::new();
     for set in 0..dimensions.sets() {
         let _square = fields.take::<f32>()?;
         for _ in 0..dimensions.blocks() * ROWS {
-            network.rows.push(fields.take::<[i16; LANES]>()?.map(round));
+            rows.push(fields.take::<[i16; LANES]>()?.map(round));
         }
         let heads = (0..HEADS).filter(|&head| network.set_of(head) == set).count();
         for _ in 0..heads {
@@ -81,5 +82,6 @@ pub(crate) fn quantise(bytes: &[u8]) -> Result<Network> {
         }
     }
     fields.finish()?;
+    network.store = Store::of(rows.iter().copied(), rows.len())?;
     Ok(network)
 }

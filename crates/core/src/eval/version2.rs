@@ -4,10 +4,14 @@
 //! rows, which are summed and rectified. The sum over the views feeds one hidden layer, together with
 //! both sides' mobility.
 
+use std::ops::Range;
+
+use super::Store;
 use super::network::Dimensions;
 use super::patterns::{CORNER, DIAGONAL, EDGE, offsets, place_values, plain_indices, shape};
 use crate::binary::{Fields, stored_fields};
-use crate::error::{Result, bail, error};
+use crate::cpu::Bytes;
+use crate::error::{Result, bail};
 use crate::rules::{Board, Squares, Symmetry};
 
 /// These belong to the file format, so they must not follow changes to the current shapes.
@@ -37,6 +41,8 @@ pub const ROWS: usize = DISC_ROWS + OFFSETS[11];
 
 /// There is a head for each number of empties.
 pub const HEADS: usize = 61;
+/// The sets divide these empties evenly. The first and the last set also serve all beyond them.
+const SHARED_EMPTIES: Range<usize> = 6..48;
 pub const MOBILITIES: usize = 18;
 pub const LANES: usize = 32;
 pub const UNITS: usize = 32;
@@ -63,8 +69,7 @@ stored_fields!(Outlet { biases, outputs });
 
 pub struct Network {
     pub dimensions: Dimensions,
-    /// Ordered by set, then by block, then by index.
-    pub rows: Vec<[i8; LANES]>,
+    pub store: Store,
     /// Ordered by head, then by block.
     pub inlets: Vec<Inlet>,
     pub outlets: Vec<Outlet>,
@@ -102,28 +107,29 @@ impl Network {
         if units as usize != UNITS {
             bail!("{units} hidden units, but version 2 has {UNITS}");
         }
-        Ok(Self { dimensions, rows: Vec::new(), inlets: Vec::new(), outlets: Vec::new() })
+        Ok(Self { dimensions, store: Store::default(), inlets: Vec::new(), outlets: Vec::new() })
     }
 
-    /// The set of rows that serves a head. The sets divide the empties from 6 to 47 evenly.
+    /// The set of rows that serves a head.
     pub fn set_of(&self, head: usize) -> usize {
         let sets = self.dimensions.sets();
-        (head.saturating_sub(6) * sets / 42).min(sets - 1)
+        (head.saturating_sub(SHARED_EMPTIES.start) * sets / SHARED_EMPTIES.len()).min(sets - 1)
     }
 
     pub fn is_blank(&self) -> bool {
         self.outlets.iter().all(|outlet| outlet.outputs[0] == [0; UNITS])
     }
 
-    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self> {
+    /// `keep` is given the rows, and decides where they are stored.
+    pub(super) fn from_bytes<'a>(
+        bytes: &'a [u8],
+        keep: impl FnOnce(&'a [Bytes]) -> Result<Store>,
+    ) -> Result<Self> {
         let mut fields = Fields(bytes);
         let mut network = Self::read_size(&mut fields)?;
         let blocks = network.dimensions.blocks();
         let rows = fields.bytes(network.dimensions.sets() * blocks * ROWS * LANES)?;
-        network.rows.try_reserve_exact(rows.len() / LANES).map_err(|cause| {
-            error!(Resources: "cannot get {} MB for the weights: {cause}", rows.len() >> 20)
-        })?;
-        network.rows.extend_from_slice(bytemuck::cast_slice(rows));
+        network.store = keep(bytemuck::cast_slice(rows))?;
         for _ in 0..HEADS * blocks {
             network.inlets.push(Inlet::read(&mut fields)?);
         }
@@ -137,7 +143,7 @@ impl Network {
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = self.dimensions.to_bytes().to_vec();
         bytes.extend((UNITS as u32).to_le_bytes());
-        bytes.extend_from_slice(bytemuck::cast_slice(&self.rows));
+        bytes.extend_from_slice(bytemuck::cast_slice(self.store.rows()));
         self.inlets.iter().for_each(|inlet| inlet.write(&mut bytes));
         self.outlets.iter().for_each(|outlet| outlet.write(&mut bytes));
         bytes
@@ -148,7 +154,7 @@ impl Network {
     pub(super) fn evaluate(&self, board: Board, moves: [u64; 2]) -> [i32; 2] {
         let head = (board.empties() as usize).min(HEADS - 1);
         let blocks = self.dimensions.blocks();
-        let tables = self.rows.chunks(ROWS).skip(self.set_of(head) * blocks);
+        let tables = self.store.rows().chunks(ROWS).skip(self.set_of(head) * blocks);
         let outlet = &self.outlets[head];
         let mobilities = moves.map(|moves| (moves.count_ones() as usize).min(MOBILITIES - 1));
         let [own, other] = [0, 1].map(|side| &outlet.biases[side][mobilities[side]]);

@@ -108,8 +108,10 @@ impl Weights {
             range = start..start + size_of_val(rows);
             Ok(Store::default())
         })?;
-        if let Evaluation::Current(network) = &mut weights.evaluation {
-            network.store = Store::in_pages(crate::platform::Pages::within(file, range));
+        if let Evaluation::Current(Network { store, .. })
+        | Evaluation::Version2(version2::Network { store, .. }) = &mut weights.evaluation
+        {
+            *store = Store::in_pages(crate::platform::Pages::within(file, range));
         }
         Ok(weights)
     }
@@ -121,7 +123,7 @@ impl Weights {
         let network = fields.block()?;
         let evaluation = match format.version {
             1 => Evaluation::Version1(version1::Network::from_bytes(network)?),
-            2 => Evaluation::Version2(version2::Network::from_bytes(network)?),
+            2 => Evaluation::Version2(version2::Network::from_bytes(network, keep)?),
             _ => Evaluation::Current(Network::from_bytes(network, keep)?),
         };
         let ordering = Ordering::from_bytes(fields.block()?)?;
