@@ -207,11 +207,9 @@ export class BrowserEngine {
  * @returns {Knowledge}
  */
 function fullKnowledge({ weights, book }) {
-  const weightsLength = assets.full.unpackedBytes;
   return {
     network: "full",
-    weights,
-    weightsLength,
+    weights: { file: weights, length: assets.full.unpackedBytes },
     book: settings.book === false ? undefined : { file: book, length: assets.book.unpackedBytes },
   };
 }
@@ -220,6 +218,6 @@ function fullKnowledge({ weights, book }) {
 async function firstKnowledge() {
   const files = await keptLargeFiles();
   if (files) return fullKnowledge(files);
-  const weights = await downloadUnpacked(assets.small);
-  return { network: "small", weights, weightsLength: assets.small.unpackedBytes };
+  const file = await downloadUnpacked(assets.small);
+  return { network: "small", weights: { file, length: assets.small.unpackedBytes } };
 }

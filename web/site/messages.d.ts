@@ -8,12 +8,17 @@ export interface Setup {
   probe: string;
 }
 
+/** A file, with the number of bytes that it holds. */
+export interface SizedFile {
+  file: Blob;
+  length: number;
+}
+
 /** The network and the book that the engine has at some time. */
 export interface Knowledge {
   network: "small" | "full";
-  weights: Blob;
-  weightsLength: number;
-  book?: { file: Blob; length: number };
+  weights: SizedFile;
+  book?: SizedFile;
 }
 
 export interface ArchiveFile {

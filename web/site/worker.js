@@ -73,14 +73,14 @@ class Answerer {
    */
   async #learn({ knowledge, searches }) {
     if (!knowledge) return;
-    const { network, weights, weightsLength, book } = knowledge;
+    const { network, weights, book } = knowledge;
     if (this.#named !== network) {
       this.#engine.nameNetwork(network === "full" ? undefined : network);
       if (book) this.#engine.useBookFile(await loadFile(book.file, book.length));
       this.#named = network;
     }
     if (searches && this.#loaded !== network) {
-      const loaded = (await loadFile(weights, weightsLength)).intoNetwork();
+      const loaded = (await loadFile(weights.file, weights.length)).intoNetwork();
       this.#engine.useNetwork(loaded);
       loaded.free();
       this.#loaded = network;
