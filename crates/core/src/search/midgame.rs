@@ -1,33 +1,10 @@
 //! The leaves of a midgame search: the cached evaluation, and the last ply before it.
 
-use super::history::History;
 use super::node::Node;
 use super::worker::Worker;
 use crate::cpu::{Kernel, enter};
 use crate::eval::{Estimate, Features};
-use crate::rules::{Board, Score};
-
-const EVALUATIONS: usize = 1 << 15;
-
-/// One thread's cache of evaluations and its move history.
-pub(super) struct Memory {
-    /// Each entry packs 40 bits of a board's key, a spread and a score. A false hit can spoil an
-    /// estimate, but never a proof.
-    evaluations: Box<[u64; EVALUATIONS]>,
-    pub(super) history: History,
-}
-
-impl Memory {
-    pub(super) fn new() -> Self {
-        Self { evaluations: bytemuck::zeroed_box(), history: History::BLANK }
-    }
-
-    /// Clears the history. The cached evaluations stay, since they cannot change a result or a node
-    /// count.
-    pub(super) fn clear(&mut self) {
-        self.history = History::BLANK;
-    }
-}
+use crate::rules::{Board, Score, Square, Squares};
 
 impl<K: Kernel> Worker<'_, K> {
     /// The value of a leaf.
@@ -39,16 +16,35 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     pub(super) fn assess(&mut self, board: Board, features: &Features) -> Estimate {
         self.nodes += 1;
-        let key = board.key();
-        let slot = key as usize % EVALUATIONS;
-        let cached = self.local.memory.evaluations[slot];
-        if cached >> 24 == key >> 24 {
-            return Estimate { score: Score((cached as i16).into()), spread: (cached >> 16) as i8 };
+        match self.shared.evaluations.probe(board) {
+            Some(estimate) => estimate,
+            None => self.evaluate_into_cache(board, features),
         }
+    }
+
+    /// The value of the leaf that a move leads to, for the side that makes the move. `features` are
+    /// those before the move, and are updated only if the leaf is not in the cache.
+    #[inline(always)]
+    pub(super) fn evaluate_move(
+        &mut self,
+        board: Board,
+        features: &Features,
+        square: Square,
+        flips: u64,
+    ) -> Score {
+        self.nodes += 1;
+        let child = board.after(square, flips);
+        let estimate = match self.shared.evaluations.probe(child) {
+            Some(estimate) => estimate,
+            None => self.evaluate_into_cache(child, &features.after(self.kernel, square, flips)),
+        };
+        -estimate.score
+    }
+
+    #[inline(always)]
+    fn evaluate_into_cache(&self, board: Board, features: &Features) -> Estimate {
         let estimate = self.evaluate_afresh(board, features);
-        self.local.memory.evaluations[slot] = key >> 24 << 24
-            | u64::from(estimate.spread as u8) << 16
-            | u64::from(estimate.score.0 as u16);
+        self.shared.evaluations.store(board, estimate);
         estimate
     }
 
@@ -90,21 +86,19 @@ impl<K: Kernel> Worker<'_, K> {
                 return node.beta;
             }
 
+            let mut flips_at = [0; 64];
+            for square in Squares(moves) {
+                let flips = board.flips_with(self.kernel, square);
+                flips_at[usize::from(square.index())] = flips;
+                self.shared.evaluations.prefetch(self.kernel, board.after(square, flips));
+            }
             let mut best = -Score::INFINITE;
             while moves != 0 {
-                let square = self.local.memory.history.most_promising(board, moves);
+                let square = self.local.history.most_promising(board, moves);
                 moves ^= square.bit();
-                let flips = board.flips_with(self.kernel, square);
-                let score = -self.evaluate(
-                    board.after(square, flips),
-                    &features.after(self.kernel, square, flips),
-                );
-                self.local.memory.history.note(
-                    board,
-                    square,
-                    score - node.alpha,
-                    &self.shared.tuning,
-                );
+                let flips = flips_at[usize::from(square.index())];
+                let score = self.evaluate_move(board, features, square, flips);
+                self.local.history.note(board, square, score - node.alpha, &self.shared.tuning);
                 best = best.max(score);
                 if best >= node.beta {
                     break;

@@ -9,6 +9,7 @@
 mod checkpoint;
 mod clock;
 mod endgame;
+mod evaluations;
 mod forecast;
 mod history;
 mod limits;
@@ -25,6 +26,8 @@ mod root;
 mod searcher;
 mod selectivity;
 mod sharing;
+#[allow(unsafe_code)]
+mod slots;
 mod split;
 #[allow(unsafe_code)]
 mod table;

@@ -20,6 +20,11 @@ impl<K: Kernel> Worker<'_, K> {
         candidates: &mut [Candidate],
         hint: Option<Square>,
     ) -> Result<Best, Aborted> {
+        if !node.reaches_end() {
+            for candidate in candidates.iter() {
+                self.shared.evaluations.prefetch(self.kernel, candidate.child(node.board));
+            }
+        }
         let mut hinted = candidates.iter().position(|candidate| Some(candidate.square) == hint);
         // `or_else` is avoided here, because its closure would be compiled without the kernel's
         // target features.

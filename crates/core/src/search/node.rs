@@ -132,6 +132,10 @@ impl<K: Kernel> Worker<'_, K> {
                 return Ok(score);
             }
             self.shared.table.prefetch(self.kernel, node.board);
+            // A midgame node's evaluation has been prefetched by its parent.
+            if node.reaches_end() && node.selectivity != Selectivity::NONE {
+                self.shared.evaluations.prefetch(self.kernel, node.board);
+            }
             self.poll()?;
             let moves = node.board.moves_with(self.kernel);
             if moves == 0 {

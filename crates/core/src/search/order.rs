@@ -114,11 +114,11 @@ impl<K: Kernel> Worker<'_, K> {
         let all: u64 = candidates.iter().map(|candidate| candidate.square.bit()).sum();
         let mut moves = all;
         while moves != 0 {
-            let square = self.local.memory.history.most_promising(node.board, moves);
+            let square = self.local.history.most_promising(node.board, moves);
             moves ^= square.bit();
             let at = (all & (square.bit() - 1)).count_ones() as usize;
             let score = self.estimate(node, features, &candidates[at], 0).ok()?;
-            self.local.memory.history.note(node.board, square, score - node.alpha, tuning);
+            self.local.history.note(node.board, square, score - node.alpha, tuning);
             if score >= wanted {
                 return Some(at);
             }
@@ -138,15 +138,15 @@ impl<K: Kernel> Worker<'_, K> {
         candidate: &Candidate,
         depth: u32,
     ) -> Result<Score, Aborted> {
+        let Candidate { square, flips, .. } = *candidate;
+        if depth == 0 && !node.reaches_end() {
+            return Ok(self.evaluate_move(node.board, features, square, flips));
+        }
         let board = candidate.child(node.board);
-        let features = features.after(self.kernel, candidate.square, candidate.flips);
+        let features = features.after(self.kernel, square, flips);
         if depth == 0 {
             // Near the end the cache is seldom hit, and looking costs more than it saves.
-            return Ok(-if node.reaches_end() {
-                self.evaluate_afresh(board, &features).score
-            } else {
-                self.evaluate(board, &features)
-            });
+            return Ok(-self.evaluate_afresh(board, &features).score);
         }
         let alpha = (-node.beta - PROBE_WINDOW).max(-Score::INFINITE);
         let beta = (PROBE_WINDOW - node.alpha).min(Score::INFINITE);

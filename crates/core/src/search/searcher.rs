@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::clock::Pace;
+use super::evaluations::Evaluations;
 use super::offers::Offers;
 use super::table::{Stored, Table};
 use super::team::Team;
@@ -49,6 +50,7 @@ pub struct Searcher {
     tuning: Tuning,
     pace: Pace,
     table: Table,
+    evaluations: Evaluations,
     /// One for the calling thread, then one for each helper.
     locals: Vec<Local>,
     helpers: Option<ThreadPool>,
@@ -68,6 +70,7 @@ fn table_bytes(empties: u32, limits: &Limits, time: Option<Duration>, threads: u
 
 fn shared<'a>(
     table: &'a Table,
+    evaluations: &'a Evaluations,
     weights: &'a Weights,
     tuning: Tuning,
     stop: &'a Stop,
@@ -75,6 +78,7 @@ fn shared<'a>(
 ) -> Shared<'a> {
     Shared {
         table,
+        evaluations,
         weights,
         tuning,
         stop,
@@ -99,6 +103,7 @@ impl Searcher {
             tuning: setup.tuning,
             pace: Pace::guessed(setup.threads),
             table: Table::new(setup.hash_bytes)?,
+            evaluations: Evaluations::new(setup.threads, setup.hash_bytes)?,
             helpers: (setup.threads > 1).then(|| Setup::pool(setup.threads - 1)).transpose()?,
             locals: (0..setup.threads).map(|_| Local::new()).collect(),
         })
@@ -164,12 +169,15 @@ impl Searcher {
             limits.clock.map(|clock| clock.allowance(board.empties(), self.pace, &self.tuning));
         let time =
             [limits.time, allowance.map(|allowance| allowance.hard)].into_iter().flatten().min();
-        self.table.make_room(table_bytes(board.empties(), limits, time, self.locals.len()));
+        let threads = self.locals.len();
+        let wanted_bytes = table_bytes(board.empties(), limits, time, threads);
+        self.evaluations.make_room(wanted_bytes);
+        self.table.make_room(wanted_bytes);
         self.table.age_entries();
         let shared = Shared {
             deadline: time.and_then(|time| started.checked_add(time)),
             node_limit: limits.nodes,
-            ..shared(&self.table, &self.weights, self.tuning, stop, self.locals.len())
+            ..shared(&self.table, &self.evaluations, &self.weights, self.tuning, stop, threads)
         };
         let team = Team {
             kernel: self.kernel,
@@ -198,7 +206,7 @@ impl Searcher {
         work: impl FnOnce(&mut Worker<K>) -> R,
     ) -> R {
         let stop = Stop::new();
-        let shared = shared(&self.table, &self.weights, self.tuning, &stop, 0);
+        let shared = shared(&self.table, &self.evaluations, &self.weights, self.tuning, &stop, 0);
         work(&mut Worker::new(kernel, 0, &shared, &mut self.locals[0]))
     }
 }

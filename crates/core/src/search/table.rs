@@ -8,9 +8,9 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
 use super::Selectivity;
+use super::slots::Slots;
 use crate::cpu::{Kernel, wide_product};
 use crate::error::Result;
-use crate::platform::Pages;
 use crate::rules::{Board, Score, Square};
 
 /// What a table entry records about a board: bounds on its value, and a best move.
@@ -125,34 +125,22 @@ struct Entry {
 #[repr(C, align(64))]
 struct Bucket([Entry; 2]);
 
+// SAFETY: a bucket holds only atomic integers, for which zeroed bytes are valid.
+unsafe impl bytemuck::Zeroable for Bucket {}
+
 pub(super) struct Table {
-    buckets: *const Bucket,
-    capacity: usize,
+    buckets: Slots<Bucket>,
     /// The number of buckets in use. A small search uses few, so that it touches few new memory
     /// pages.
     len: usize,
     epoch: u32,
     age: u8,
-    _memory: Pages,
 }
-
-// SAFETY: the pointer leads only to atomics, in memory that the table owns.
-unsafe impl Send for Table {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for Table {}
 
 impl Table {
     pub(super) fn new(bytes: usize) -> Result<Self> {
-        let len = (bytes / size_of::<Bucket>()).max(1);
-        let mut memory = Pages::zeroed(len * size_of::<Bucket>(), "the hash table")?;
-        Ok(Self {
-            buckets: memory.bytes_mut().as_mut_ptr().cast(),
-            capacity: len,
-            len: 1,
-            epoch: 1,
-            age: 0,
-            _memory: memory,
-        })
+        let capacity = (bytes / size_of::<Bucket>()).max(1);
+        Ok(Self { buckets: Slots::zeroed(capacity, "the hash table")?, len: 1, epoch: 1, age: 0 })
     }
 
     /// Forgets everything, in constant time.
@@ -164,8 +152,9 @@ impl Table {
     /// Makes room for about `wanted_bytes`. Growing moves every bucket and so loses the entries,
     /// which is why it happens in large steps.
     pub(super) fn make_room(&mut self, wanted_bytes: f64) {
-        while self.len < self.capacity && ((self.len * size_of::<Bucket>()) as f64) < wanted_bytes {
-            self.len = self.len.saturating_mul(4).max(FEWEST_BUCKETS).min(self.capacity);
+        let capacity = self.buckets.all().len();
+        while self.len < capacity && ((self.len * size_of::<Bucket>()) as f64) < wanted_bytes {
+            self.len = self.len.saturating_mul(4).max(FEWEST_BUCKETS).min(capacity);
         }
     }
 
@@ -177,9 +166,7 @@ impl Table {
     #[inline(always)]
     fn bucket(&self, board: Board) -> &Bucket {
         let index = wide_product(board.key(), self.len as u64).1 as usize;
-        // SAFETY: `index < len <= capacity`, the memory is aligned and lives as long as `self`, and
-        // zeroed bytes are valid atomics.
-        unsafe { &*self.buckets.add(index) }
+        &self.buckets.all()[index]
     }
 
     #[inline(always)]
@@ -210,8 +197,7 @@ impl Table {
 
     /// All entries, but for those that another thread is just writing.
     pub(super) fn entries(&self) -> impl Iterator<Item = (Board, Stored)> {
-        // SAFETY: as in `bucket`, for every index below `len`.
-        let buckets = unsafe { std::slice::from_raw_parts(self.buckets, self.len) };
+        let buckets = &self.buckets.all()[..self.len];
         buckets.iter().flat_map(|bucket| &bucket.0).filter_map(|entry| {
             let guard = entry.guard.load(Acquire);
             let board =

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
 use super::endgame::{Cache, Solver};
-use super::midgame::Memory;
+use super::evaluations::Evaluations;
+use super::history::History;
 use super::node::Best;
 use super::offers::Offers;
 use super::passes::Passes;
@@ -36,6 +37,7 @@ pub(super) struct Padded<T>(pub(super) T);
 
 pub(super) struct Shared<'a> {
     pub(super) table: &'a Table,
+    pub(super) evaluations: &'a Evaluations,
     pub(super) weights: &'a Weights,
     pub(super) tuning: Tuning,
     pub(super) stop: &'a Stop,
@@ -55,7 +57,7 @@ pub(super) struct Shared<'a> {
 /// One thread's own memory, kept from search to search.
 pub(super) struct Local {
     pub(super) cache: Cache,
-    pub(super) memory: Memory,
+    pub(super) history: History,
     /// Makes the thread panic once it has taken a shared move.
     #[cfg(test)]
     pub(super) panics: bool,
@@ -65,7 +67,7 @@ impl Local {
     pub(super) fn new() -> Self {
         Self {
             cache: Cache::new(),
-            memory: Memory::new(),
+            history: History::BLANK,
             #[cfg(test)]
             panics: false,
         }
@@ -73,7 +75,7 @@ impl Local {
 
     pub(super) fn clear(&mut self) {
         self.cache.clear();
-        self.memory.clear();
+        self.history = History::BLANK;
     }
 }
 
