@@ -77,7 +77,7 @@ const fn early(games: u64, play: Play, lambda: f64) -> Stage {
 
 /// The first generations of a run from blank weights. Their evaluation is poor, so the games are
 /// shallow and the labels depend mostly on the games' results.
-const EARLY_STAGES: [Stage; 7] = [
+const EARLY_STAGES: [Stage; 8] = [
     early(10_000, Play::new(1, 8), 1.0),
     early(20_000, Play::new(2, 10), 0.9),
     early(40_000, Play::new(3, 12), 0.8),
@@ -85,10 +85,12 @@ const EARLY_STAGES: [Stage; 7] = [
     early(160_000, Play::new(3, 12), 0.6),
     early(320_000, Play::new(3, 12), 0.5),
     early(800_000, Play::new(3, 12), 0.5),
+    LAST_SHALLOW_STAGE,
 ];
 
 /// The first generation of a run from weights of an earlier version. Its network starts from random
-/// numbers, and needs millions of games to catch up. Deeper games would teach it little more.
+/// numbers, and needs millions of games to catch up. Until then, more games help more than deeper
+/// ones.
 const UPGRADE_STAGE: Stage = Stage {
     games: 3_000_000,
     play: Play::new(3, 12),
@@ -96,19 +98,25 @@ const UPGRADE_STAGE: Stage = Stage {
     ..LATE_STAGE
 };
 
-/// The stage for all later generations. A well-trained network needs a low learning rate to keep
+/// The last stage of shallow games. More of them would teach the network almost nothing.
+const LAST_SHALLOW_STAGE: Stage =
+    Stage { games: 2_000_000, play: Play::new(4, 14), window: 3, ..LATE_STAGE };
+
+/// The stage for all later generations. Its deeper games correct the bias that shallow scores leave,
+/// mostly in the first half of the game. A well-trained network needs a low learning rate to keep
 /// what it has learnt.
 const LATE_STAGE: Stage = Stage {
-    games: 2_000_000,
-    play: Play::new(4, 14),
-    window: 3,
+    games: 1_000_000,
+    play: Play::new(8, 14),
+    window: 6,
     schedule: Schedule { epochs: 2.0, rate: 0.003, decay: 0.02, lambda: 0.5 },
     positions: 4000,
     paths: 400_000,
 };
 
-/// The late stage doubles its games after each generation that was not kept, up to this many times.
-const MOST_DOUBLINGS: u32 = 3;
+/// The late stage doubles its games after each of its generations that was not kept, up to this many
+/// times.
+const MOST_DOUBLINGS: usize = 3;
 
 /// The kind of weights that a run began with.
 #[derive(Clone, Copy)]
@@ -132,7 +140,7 @@ impl Origin {
     fn first_stages(self) -> &'static [Stage] {
         match self {
             Self::Blank => &EARLY_STAGES,
-            Self::EarlierVersion => &[UPGRADE_STAGE],
+            Self::EarlierVersion => &[UPGRADE_STAGE, LAST_SHALLOW_STAGE],
             Self::Trained => &[],
         }
     }
@@ -150,9 +158,15 @@ pub(super) struct Standing {
 
 impl Standing {
     fn stage(self) -> Stage {
-        let doublings = (self.failures as u32).min(MOST_DOUBLINGS);
-        let late = Stage { games: LATE_STAGE.games << doublings, ..LATE_STAGE };
-        self.origin.first_stages().get(self.finished).copied().unwrap_or(late)
+        let first_stages = self.origin.first_stages();
+        if let Some(&stage) = first_stages.get(self.finished) {
+            return stage;
+        }
+        let late_generations = self.finished - first_stages.len();
+        let doublings = self.failures.min(late_generations).min(MOST_DOUBLINGS);
+        // The shallow games of the first stages are left out, as they would bring their bias back.
+        let window = LATE_STAGE.window.min(late_generations as u64 + 1);
+        Stage { games: LATE_STAGE.games << doublings, window, ..LATE_STAGE }
     }
 }
 
@@ -216,7 +230,9 @@ mod tests {
         assert_eq!((first.schedule.rate, first.schedule.lambda), (0.0, 1.0));
         assert_eq!(at(Origin::Blank, EARLY_STAGES.len(), 0), at(Origin::Trained, 0, 0));
         assert_eq!(at(Origin::EarlierVersion, 0, 0).games, UPGRADE_STAGE.games);
-        assert_eq!(at(Origin::EarlierVersion, 1, 0), at(Origin::Trained, 0, 0));
+        assert_eq!(at(Origin::EarlierVersion, 2, 1), at(Origin::Trained, 0, 0));
+        let windows = [2, 3, 99].map(|finished| at(Origin::EarlierVersion, finished, 0).window);
+        assert_eq!(windows, [1, 2, LATE_STAGE.window]);
         let growth =
             [0, 1, 2, 9].map(|failures| at(Origin::Trained, 9, failures).games / LATE_STAGE.games);
         assert_eq!(growth, [1, 2, 4, 8]);
