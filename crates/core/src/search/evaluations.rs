@@ -1,8 +1,8 @@
 //! The cache of evaluations that all threads share.
 //!
-//! Each pass of a selective search evaluates many of the boards that the pass before it did, and so
-//! does the search of the next move. The cache is therefore large enough to outlast a pass. That is
-//! too large for the processor's own cache, so it gains only if its entries are prefetched.
+//! A pass of a selective search evaluates many boards again that the previous pass, or the search of
+//! the previous move, has evaluated. So the cache has room for a whole pass. It then no longer fits
+//! in the processor's own cache, and saves time only if its entries are prefetched.
 //!
 //! It is never cleared, since it cannot change a result or a node count.
 
@@ -24,7 +24,7 @@ const BYTES_PER_THREAD: usize = 4 << 20;
 /// A false hit can spoil an estimate, but never a proof.
 const ESTIMATE_BITS: u32 = 24;
 const _: () =
-    assert!(MOST_BYTES / 8 <= 1 << ESTIMATE_BITS, "the bits that check a key do not pick its slot");
+    assert!(MOST_BYTES / 8 <= 1 << ESTIMATE_BITS, "the index must not reuse the stored key bits");
 
 pub(super) struct Evaluations {
     entries: Slots<AtomicU64>,
@@ -34,7 +34,7 @@ pub(super) struct Evaluations {
 }
 
 impl Evaluations {
-    /// A cache for this many `threads`. Beside a small hash table, it is small too.
+    /// A cache for this many `threads`. Above its least size, it is no larger than `hash_bytes`.
     pub(super) fn new(threads: usize, hash_bytes: usize) -> Result<Self> {
         let bytes = (threads * BYTES_PER_THREAD).min(hash_bytes).clamp(FEWEST_BYTES, MOST_BYTES);
         let capacity = 1 << (bytes / size_of::<AtomicU64>()).ilog2();

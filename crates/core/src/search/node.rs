@@ -132,7 +132,7 @@ impl<K: Kernel> Worker<'_, K> {
                 return Ok(score);
             }
             self.shared.table.prefetch(self.kernel, node.board);
-            // A midgame node's evaluation has been prefetched by its parent.
+            // ProbCut will need this node's evaluation. In the midgame, the parent prefetches it.
             if node.reaches_end() && node.selectivity != Selectivity::NONE {
                 self.shared.evaluations.prefetch(self.kernel, node.board);
             }
