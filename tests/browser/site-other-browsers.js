@@ -26,18 +26,50 @@ async function stopAndSolve(position) {
   return { scores, ended };
 }
 
+/** This runs in the page. It keeps a worker reading the saved games for as long as the page lives. */
+function keepReading() {
+  const read = () => window.engine.ask("saved").then(read);
+  read();
+  read();
+}
+
+/** Opens the site with a game, which it saves. */
+async function visit(t, browser) {
+  const host = await StaticHost.start();
+  t.after(() => host.stop());
+  // A script of Firefox's driver would get its own copy of any module that it imports.
+  host.alter = (name, content) =>
+    name.endsWith("/site/start.js") ? `${content}window.engine = engine;` : content;
+  const driver = await Driver.start(browser);
+  t.after(() => driver.stop());
+  await driver.send("timeouts", { script: PATIENCE });
+  await driver.send("url", { url: `${host.url}#game=f5d6` });
+  await driver.reads("#opening", "Perpendicular");
+  return { host, driver };
+}
+
 for (const [name, browser] of Object.entries(BROWSERS)) {
-  test(`in ${name}, a search stops without losing its worker, and the site works offline`, async (t) => {
-    const host = await StaticHost.start();
-    t.after(() => host.stop());
-    // A script of Firefox's driver would get its own copy of any module that it imports.
-    host.alter = (name, content) =>
-      name.endsWith("/site/start.js") ? `${content}window.engine = engine;` : content;
-    const driver = await Driver.start(browser);
-    t.after(() => driver.stop());
-    await driver.send("timeouts", { script: PATIENCE });
-    await driver.send("url", { url: `${host.url}#game=f5d6` });
+  test(`in ${name}, a page that is left while it reads the saved games blocks no other`, async (t) => {
+    const { host, driver } = await visit(t, browser);
+    // The worker is between two transactions in about one try of three.
+    for (let tries = 0; tries < 4; tries++) {
+      await driver.run(keepReading);
+      await driver.send("url", { url: "about:blank" });
+      await driver.send("url", { url: host.url });
+      await driver.reads("#opening", "Perpendicular");
+    }
+
+    await driver.send("back", {});
+    await driver.send("back", {});
+    const countGames = () =>
+      window.engine?.isOnline && window.engine.ask("saved").then(({ games }) => games.length);
+    // The driver's script is lost if the page reloads under it.
+    await eventually(() => driver.run(countGames).catch(String), 1);
     await driver.reads("#opening", "Perpendicular");
+  });
+
+  test(`in ${name}, a search stops without losing its worker, and the site works offline`, async (t) => {
+    const { host, driver } = await visit(t, browser);
     const outcome = await driver.run(stopAndSolve, B);
     assert.deepEqual(outcome, { scores: [6, 6, 6], ended: 0 });
     await eventually(() => driver.run(() => navigator.serviceWorker.controller !== null));

@@ -86,6 +86,12 @@ export class BrowserEngine {
     );
   }
 
+  /** Ends all workers for good, which cancels their transactions in the database. */
+  close() {
+    this.#running?.rules.close();
+    this.#running?.searchers.close();
+  }
+
   async #start() {
     const [module, knowledge] = await Promise.all([
       downloadUnpacked(assets.engine).then(compile),

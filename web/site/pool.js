@@ -69,11 +69,21 @@ export class Pool {
    */
   restart(isNarrow) {
     this.#isNarrow = isNarrow;
+    this.#endWorkers();
+    this.#assign();
+  }
+
+  /** Ends all workers for good. No job is answered after this. */
+  close() {
+    this.#endWorkers();
+    this.#slots = [];
+  }
+
+  #endWorkers() {
     for (const slot of this.#slots) {
       slot.isStopping = slot.task !== undefined;
       slot.worker.close();
     }
-    this.#assign();
   }
 
   /** @param {Task} task */

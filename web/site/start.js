@@ -20,4 +20,8 @@ engine.onSave = () => {
   engine.onSave = () => {};
   navigator.storage?.persist?.().catch((cause) => console.warn(cause));
 };
+// Safari freezes a page that is left, to show it again on "Back". A worker that was frozen within a
+// transaction would keep every other page of the site out of the database.
+addEventListener("pagehide", ({ persisted }) => persisted && engine.close());
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 supplyEngine(engine);
