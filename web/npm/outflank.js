@@ -113,8 +113,9 @@ export async function load({ network = "full", book = network === "full", ...set
   }
   await once(assets.engine, async (content) => startModule(await compile(content)));
   const weights = assets[network];
+  const length = weights.unpackedBytes;
   const [loadedNetwork, bookBytes] = await Promise.all([
-    once(weights, async (file) => (await loadFile(file, weights.unpackedBytes)).intoNetwork()),
+    once(weights, async (file) => (await loadFile({ file, length })).intoNetwork()),
     book ? once(assets.book, unpackedBytes) : undefined,
   ]);
   const engine = new Engine(JSON.stringify({ ...settings, hash: settings.hash ?? 32 }));

@@ -54,10 +54,9 @@ export async function appendAll(file, target) {
 
 /**
  * Reads a file piece by piece, straight into the module's memory.
- * @param {Blob} file It may be compressed with gzip.
- * @param {number} length Its length once it is unpacked.
+ * @param {import("./messages.js").SizedFile} sized The file may be compressed with gzip.
  */
-export async function loadFile(file, length) {
+export async function loadFile({ file, length }) {
   const arriving = new ArrivingFile(length, await isGzip(file));
   await appendAll(file, arriving);
   return arriving;

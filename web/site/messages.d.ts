@@ -8,7 +8,7 @@ export interface Setup {
   probe: string;
 }
 
-/** A file, with the number of bytes that it holds. */
+/** A file, with its number of bytes once it is unpacked. */
 export interface SizedFile {
   file: Blob;
   length: number;

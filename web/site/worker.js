@@ -76,11 +76,11 @@ class Answerer {
     const { network, weights, book } = knowledge;
     if (this.#named !== network) {
       this.#engine.nameNetwork(network === "full" ? undefined : network);
-      if (book) this.#engine.useBookFile(await loadFile(book.file, book.length));
+      if (book) this.#engine.useBookFile(await loadFile(book));
       this.#named = network;
     }
     if (searches && this.#loaded !== network) {
-      const loaded = (await loadFile(weights.file, weights.length)).intoNetwork();
+      const loaded = (await loadFile(weights)).intoNetwork();
       this.#engine.useNetwork(loaded);
       loaded.free();
       this.#loaded = network;
