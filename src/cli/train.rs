@@ -140,7 +140,7 @@ struct RunArgs {
     shape: ShapeArgs,
     #[command(flatten)]
     schedule: ScheduleArgs,
-    /// Positions on which ProbCut's errors are measured; 0 keeps the errors
+    /// Positions on which ProbCut's errors are measured; 0 leaves out the step `probcut`
     #[arg(long, value_name = "N")]
     positions: Option<u64>,
     /// Paths to which the solver's ordering of new best weights is fitted; 0 keeps the ordering
@@ -231,7 +231,7 @@ enum Step {
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
     },
-    /// Fit the errors that ProbCut uses
+    /// Scale the scores to the games' labels, and fit the errors that ProbCut uses
     #[command(
         after_help = "Example:\n  outflank train probcut 1.games --weights 2.weights --out 3.weights"
     )]

@@ -39,6 +39,7 @@ mod plan;
 mod proofs;
 mod quantise;
 mod report;
+mod scale;
 mod selfplay;
 mod starts;
 mod trainer;

@@ -27,8 +27,8 @@ pub struct Plan {
     pub start: Start,
     /// How the games are fitted.
     pub schedule: Schedule,
-    /// The number of positions for [`Trainer::probcut`](super::Trainer::probcut). With 0, ProbCut's
-    /// errors are not refitted.
+    /// The number of positions for [`Trainer::probcut`](super::Trainer::probcut). With 0, that step
+    /// is left out.
     pub positions: u64,
     /// The number of paths for [`Trainer::ordering`](super::Trainer::ordering), which runs once a
     /// network has won. With 0, the ordering is not refitted.
@@ -110,7 +110,7 @@ const LATE_STAGE: Stage = Stage {
     play: Play::new(8, 14),
     window: 6,
     schedule: Schedule { epochs: 2.0, rate: 0.003, decay: 0.02, lambda: 0.5 },
-    positions: 4000,
+    positions: 16_000,
     paths: 400_000,
 };
 

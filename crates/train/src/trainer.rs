@@ -326,12 +326,12 @@ impl Trainer<'_> {
         self.weights_file(out).save(&Weights { evaluation, ..self.own_weights()? }.to_bytes())
     }
 
-    fn own_weights(&self) -> Result<Weights> {
+    pub(super) fn own_weights(&self) -> Result<Weights> {
         Weights::from_bytes(&self.setup.weights.to_bytes())
     }
 
-    /// Writes a copy of the trainer's weights with ProbCut's errors refitted, on `positions`
-    /// positions.
+    /// Writes a copy of the trainer's weights whose scores are scaled to the games' labels, and
+    /// whose errors for ProbCut are then refitted on `positions` positions.
     pub fn probcut(
         &self,
         data: &[PathBuf],
@@ -340,8 +340,9 @@ impl Trainer<'_> {
         out: &Path,
     ) -> Result<()> {
         let all = Dataset::open(data)?.first_games(CALIBRATION_GAMES)?;
-        let job =
-            format!("probcut: {}, depth {depth}, exact {exact}, {}", self.origin(), name_of(&all));
+        let scaled = self.scaled_to(&all)?;
+        let origin = scaled.origin();
+        let job = format!("probcut: {origin}, depth {depth}, exact {exact}, {}", name_of(&all));
         let measure = |searcher: &mut Searcher, number: u64| {
             let game = &all[number as usize % all.len()];
             calibrate::measure(
@@ -352,7 +353,7 @@ impl Trainer<'_> {
                 &mut rng_for(self.seed_in_use(), number),
             )
         };
-        self.calibrate(&job, positions, "searching", measure, out, |weights, gaps| {
+        scaled.calibrate(&job, positions, "searching", measure, out, |weights, gaps| {
             weights.errors = calibrate::fit(gaps);
         })
     }
