@@ -191,13 +191,12 @@ impl Record {
         if self.tags.len() >= MOST_TAGS {
             bail!("the game has more tags than the limit of {MOST_TAGS}");
         }
+        let name = if name.is_empty() { "Unnamed" } else { name };
         match self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             _ if value.is_empty() => {}
             Some((_, old)) if old == value => {}
             Some((_, old)) => old.extend(["; ", value]),
-            None => self
-                .tags
-                .push((if name.is_empty() { "Unnamed" } else { name }.into(), value.into())),
+            None => self.tags.push((name.into(), value.into())),
         }
         Ok(())
     }

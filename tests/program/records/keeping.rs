@@ -77,6 +77,7 @@ fn a_value_without_a_field_becomes_a_tag() {
     let cases = [
         ("[Annotator \"Ann\"]\n[Annotator \"Bo\"]\n1. f5", json!({ "Annotator": "Ann; Bo" })),
         ("black,moves,\nAnn,f5d6,rainy\n", json!({ "Unnamed": "rainy" })),
+        ("black,%,moves,,\nAnn,7,f5d6,rainy,cold\n", json!({ "Unnamed": "7; rainy; cold" })),
         ("(;GM[Othello]RO[3]B[f5];)", json!({ "RO": "3" })),
         ("result,moves\n0-0,f5\n", json!({ "ResultText": "0-0" })),
         ("(;GM[2]RE[Void];B[fe])", json!({ "ResultText": "Void" })),
