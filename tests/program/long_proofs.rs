@@ -105,6 +105,8 @@ fn a_window_gives_a_bound_outside_it_and_the_score_inside() {
     assert!(matches!(&rows[0], (-4..=-2, bound, false) if bound == "at most"), "{rows:?}");
     assert_eq!(rows[1], (-4, "equal".into(), true));
     assert!(matches!(&rows[2], (-8..=-4, bound, false) if bound == "at least"), "{rows:?}");
+    let ran = folder.run("solve problems.csv --csv").fails_with("game 1: CSV has no column");
+    assert!(!ran.out.contains("false"), "{ran:?}");
 }
 
 /// Solves the shards of a round of a proof in three shards.

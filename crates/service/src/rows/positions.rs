@@ -52,9 +52,13 @@ pub fn problems(source: Source, pick: Pick) -> Vec<Result<Problem>> {
 
 impl Problem {
     /// The same problem with the window that its record names, if it names one.
-    pub fn with_window(self) -> Result<Self> {
+    pub fn with_window(self, style: Style) -> Result<Self> {
         let tag = self.source.record.tag(windows::TAG);
         let window = tag.map(windows::parse).transpose().at(self.source.place())?;
+        if window.is_some() && style == Style::Csv {
+            let cause = error!("CSV has no column for the bound that a window gives; use --json");
+            return Err(cause.at(self.source.place()));
+        }
         Ok(Self { window, ..self })
     }
 
