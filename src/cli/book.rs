@@ -186,7 +186,7 @@ pub(super) fn run(args: BookArgs) -> Result<Outcome> {
         Action::Import { file, out } => {
             let import = book::import(file, out, &options)?;
             if import.illegal_moves > 0 {
-                note(&format!("warning: {} illegal moves were left out", import.illegal_moves));
+                log::warn!("{} illegal moves were left out", import.illegal_moves);
             }
             print_size(import.positions)?;
         }

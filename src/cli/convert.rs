@@ -10,7 +10,7 @@ use outflank_service::rows::Source;
 
 use super::options::ReadArgs;
 use super::repeats::Repeats;
-use super::{Outcome, complain, note};
+use super::{Outcome, complain};
 use crate::analysis::input;
 use crate::record::{Format, Writer};
 
@@ -98,7 +98,7 @@ impl Target<'_> {
         if !has_written && self.path.is_some() {
             bail!("there is no game to write, so nothing was written");
         }
-        writer.finish()?.iter().for_each(|warning| note(&format!("warning: {warning}")));
+        writer.finish()?.iter().for_each(|warning| log::warn!("{warning}"));
         Ok(Outcome::flawed_if(flawed))
     }
 }

@@ -14,7 +14,7 @@ use outflank_service::rows::{self, Source, html, summary};
 use super::jobs::{Delivery, JobArgs};
 use super::options::{self, EffortArgs, EngineArgs, NameArgs};
 use super::repeats::Repeats;
-use super::{Outcome, is_closed_pipe, note, season};
+use super::{Outcome, is_closed_pipe, season};
 use crate::analysis::agreement;
 use crate::analysis::job_record::JobRecord;
 use crate::archive::Filter;
@@ -255,7 +255,7 @@ impl Output<'_> {
         }
         let outcome = self.delivery.finish()?;
         for loss in self.format_losses {
-            note(&format!("warning: this format cannot hold {loss}"));
+            log::warn!("this format cannot hold {loss}");
         }
         if let Some(mut page) = self.page {
             if !self.has_games {

@@ -22,7 +22,7 @@ fn a_study_is_written_in_each_formats_own_terms() {
     let ggf = convert(STUDY, "ggf");
     assert!(ggf.out.contains("RB[1500]") && ggf.out.contains("B[F5//2.5]W[D6]B[C3/-1]"));
     let lost: Vec<_> =
-        ggf.err.lines().map(|line| &line["warning: this format cannot hold ".len()..]).collect();
+        ggf.err.lines().map(|line| &line["warn: this format cannot hold ".len()..]).collect();
     assert_eq!(
         lost,
         ["comments", "some annotation glyphs", "some tags", "variations"]
