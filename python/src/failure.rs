@@ -17,7 +17,10 @@ pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let text = error.to_string();
+        let mut text = error.to_string();
+        if let Some(advice) = text.strip_suffix("--force") {
+            text = format!("{advice}force=True");
+        }
         let system = error.source().and_then(|cause| cause.downcast_ref()).map(io::Error::kind);
         Self(match error.kind() {
             ErrorKind::Resources => PyMemoryError::new_err(text),

@@ -57,7 +57,7 @@ def test_the_readers_warnings_reach_the_log(caplog):
 def test_a_file_of_games_is_replaced_only_by_force_and_never_emptied(tmp_path):
     path = tmp_path / "games.pgn"
     outflank.write(path, ["f5d6"])
-    with pytest.raises(outflank.FileError, match="the file exists"):
+    with pytest.raises(outflank.FileError, match="the file exists.* with force=True$"):
         outflank.write(path, ["f5f6"])
     with pytest.raises(outflank.FileError, match="no games to write"):
         outflank.write(path, [], force=True)
