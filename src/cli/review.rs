@@ -41,7 +41,8 @@ pub(super) struct ReviewArgs {
     /// Search for every value, and use no book
     #[arg(long, conflicts_with = "book")]
     no_book: bool,
-    /// Print the games with the review's marks, values and better lines, in place of the table
+    /// Print the games with the review's values, marks and better lines, in place of the table.
+    /// GGF holds only the values
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = annotated_format(), conflicts_with_all = ["json", "csv", "resume", "summary"])]
     to: Option<Format>,
     /// Print a row for each player in place of the games: losses by phase, endgames, openings

@@ -51,7 +51,8 @@ pub fn problems(source: Source, pick: Pick) -> Vec<Result<Problem>> {
 }
 
 impl Problem {
-    /// The same problem with the window that its record names, if it names one.
+    /// The same problem with the window that its record names, if it names one. That fails if a row
+    /// in this `style` could not tell a bound from a score.
     pub fn with_window(self, style: Style) -> Result<Self> {
         let tag = self.source.record.tag(windows::TAG);
         let window = tag.map(windows::parse).transpose().at(self.source.place())?;
