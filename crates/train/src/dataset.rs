@@ -10,7 +10,7 @@ use outflank_core::error::{At, Result, bail};
 use outflank_core::statistics::rng_for;
 use rayon::prelude::*;
 
-use super::games::{self, Step};
+use super::games::{self, GAMES_PER_BLOCK, Step};
 
 /// Where a block of games lies: in which file, from which byte, and how long it is.
 #[derive(Clone, Copy)]
@@ -69,6 +69,11 @@ impl<'a> Dataset<'a> {
 
     pub(super) fn blocks(&self) -> usize {
         self.places.len()
+    }
+
+    /// The number of games, if every block is full.
+    pub(super) fn games(&self) -> u64 {
+        self.blocks() as u64 * GAMES_PER_BLOCK
     }
 
     /// An endless series of the numbers of all blocks, shuffled anew for each pass.

@@ -15,8 +15,8 @@ use outflank_core::statistics::rng_for;
 use outflank_records::files::{self, Destination};
 
 use super::dataset::Dataset;
+use super::fit::Schedule;
 use super::folder::{Folder, Generation, HISTORY, SCRATCH};
-use super::games::GAMES_PER_BLOCK;
 use super::journal::Journal;
 use super::plan::{Origin, Plan, Standing};
 use super::selfplay::Play;
@@ -36,7 +36,8 @@ struct GenerationPlan<'a> {
     best: PathBuf,
     /// The plan as the user gave it.
     given: &'a Plan,
-    /// The same plan, with every setting chosen.
+    standing: Standing,
+    /// The same plan, with every setting chosen. Its schedule is chosen again once the games exist.
     plan: Plan,
 }
 
@@ -47,6 +48,7 @@ impl<'a> GenerationPlan<'a> {
             origin: Origin::of(&first.evaluation),
             finished: history.len(),
             failures: history.iter().rev().take_while(|generation| !generation.kept).count(),
+            games: 0,
         };
         let number = history.len() as u64 + 1;
         Ok(Self {
@@ -54,12 +56,18 @@ impl<'a> GenerationPlan<'a> {
             number,
             best: folder.best(history),
             given,
+            standing,
             plan: given.completed(standing),
         })
     }
 
     fn file(&self, suffix: &str) -> PathBuf {
         self.folder.file(self.number, suffix)
+    }
+
+    /// The schedule for a fit to this many `games`.
+    fn schedule_for(&self, games: u64) -> Schedule {
+        self.given.completed(Standing { games, ..self.standing }).schedule
     }
 
     /// The search depths for the games in `path`. Unless the user says otherwise, a file that has
@@ -156,7 +164,7 @@ impl Trainer<'_> {
         let elo = duel.pairs.elo();
         Ok(Generation {
             number,
-            games: Dataset::open(&data)?.blocks() as u64 * GAMES_PER_BLOCK,
+            games: Dataset::open(&data)?.games(),
             score: duel.pairs.score().unwrap_or(0.5),
             elo: elo.map_or(0.0, |elo| finite(elo.estimate)),
             elo_interval: elo.map(|elo| [elo.low, elo.high].map(finite)),
@@ -170,6 +178,7 @@ impl Trainer<'_> {
     fn fit_beside_games(&self, next: &GenerationPlan, data: &[PathBuf]) -> Result<()> {
         let GenerationPlan { folder, number, ref plan, .. } = *next;
         let fitter = self.with_weights(&folder.file(number - 1, ".weights"), number)?;
+        let schedule = next.schedule_for(Dataset::open(data)?.games());
         let sets = fitter.dimensions_from(plan.start).sets();
         let mut player = self.for_games(&next.best, number + 1, SPARE_THREADS)?;
         player.setup.threads = self.setup.threads.saturating_sub(sets);
@@ -185,7 +194,7 @@ impl Trainer<'_> {
         };
         platform::scope(|scope| {
             let playing = platform::spawn(scope, play)?;
-            let outcome = fitter.fit(data, plan.start, plan.schedule, &next.file(".model"));
+            let outcome = fitter.fit(data, plan.start, schedule, &next.file(".model"));
             fitted.stop();
             outcome.and(playing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })

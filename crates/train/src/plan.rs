@@ -103,8 +103,8 @@ const LAST_SHALLOW_STAGE: Stage =
     Stage { games: 2_000_000, play: Play::new(4, 14), window: 3, ..LATE_STAGE };
 
 /// The stage for all later generations. Its deeper games correct the bias that shallow scores leave,
-/// mostly in the first half of the game. A well-trained network needs a low learning rate to keep
-/// what it has learnt.
+/// mostly in the first half of the game. While those games are few, the learning rate is low, so
+/// that the network keeps what it has learnt from others.
 const LATE_STAGE: Stage = Stage {
     games: 1_000_000,
     play: Play::new(8, 14),
@@ -113,6 +113,11 @@ const LATE_STAGE: Stage = Stage {
     positions: 16_000,
     paths: 400_000,
 };
+
+/// With this many games, the late stage learns more from [`LONG_SCHEDULE`]. On two million, that
+/// only fits the games more closely, and predicts others no better.
+const LONG_SCHEDULE_FROM: u64 = 3_000_000;
+const LONG_SCHEDULE: Schedule = Schedule { epochs: 6.0, rate: 0.008, decay: 0.05, lambda: 0.5 };
 
 /// The late stage doubles its games after each of its generations that was not kept, up to this many
 /// times.
@@ -154,6 +159,8 @@ pub(super) struct Standing {
     pub(super) finished: usize,
     /// How many generations in a row, up to the latest, were not kept.
     pub(super) failures: usize,
+    /// How many games there are to fit. It is 0 until they have been played.
+    pub(super) games: u64,
 }
 
 impl Standing {
@@ -166,7 +173,9 @@ impl Standing {
         let doublings = self.failures.min(late_generations).min(MOST_DOUBLINGS);
         // The shallow games of the first stages are left out, as they would bring their bias back.
         let window = LATE_STAGE.window.min(late_generations as u64 + 1);
-        Stage { games: LATE_STAGE.games << doublings, window, ..LATE_STAGE }
+        let schedule =
+            if self.games < LONG_SCHEDULE_FROM { LATE_STAGE.schedule } else { LONG_SCHEDULE };
+        Stage { games: LATE_STAGE.games << doublings, window, schedule, ..LATE_STAGE }
     }
 }
 
@@ -223,8 +232,9 @@ mod tests {
         let mut plan = Plan::default();
         plan.play.exact = 5;
         plan.schedule.rate = 0.0;
-        let at =
-            |origin, finished, failures| plan.completed(Standing { origin, finished, failures });
+        let at = |origin, finished, failures| {
+            plan.completed(Standing { origin, finished, failures, games: 0 })
+        };
         let first = at(Origin::Blank, 0, 0);
         assert_eq!((first.games, first.play), (10_000, Play::new(1, 5)));
         assert_eq!((first.schedule.rate, first.schedule.lambda), (0.0, 1.0));
@@ -236,5 +246,15 @@ mod tests {
         let growth =
             [0, 1, 2, 9].map(|failures| at(Origin::Trained, 9, failures).games / LATE_STAGE.games);
         assert_eq!(growth, [1, 2, 4, 8]);
+    }
+
+    #[test]
+    fn only_a_late_generation_with_many_games_is_fitted_for_long() {
+        let schedule = |origin, games| {
+            Plan::default().completed(Standing { origin, finished: 0, failures: 0, games }).schedule
+        };
+        assert_eq!(schedule(Origin::Trained, LONG_SCHEDULE_FROM - 1), LATE_STAGE.schedule);
+        assert_eq!(schedule(Origin::Trained, LONG_SCHEDULE_FROM), LONG_SCHEDULE);
+        assert_eq!(schedule(Origin::EarlierVersion, LONG_SCHEDULE_FROM), UPGRADE_STAGE.schedule);
     }
 }
