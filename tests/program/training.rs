@@ -212,6 +212,23 @@ fn the_tuning_is_listed_and_changes_the_search() {
 }
 
 #[test]
+fn risk_counts_only_at_full_strength_on_a_clock() {
+    let folder = Folder::new();
+    let weighs_risk = |limits: &str| {
+        let request = format!(r#"{{"action":"move","position":"f5f4e3d6g4h4g5g6",{limits}}}"#);
+        let [plain, wary] = [0, 64].map(|aversion| {
+            let line = format!("--no-book --threads 1 --tuning risk_aversion={aversion}");
+            let answer = &folder.feed(&line, &[], format!("{request}\n")).ok().json()[0];
+            (answer["score"].as_f64().unwrap(), answer["pv"].clone())
+        });
+        plain != wary
+    };
+    assert!(weighs_risk(r#""nodes":50000,"clock":80000"#));
+    assert!(!weighs_risk(r#""nodes":50000"#));
+    assert!(!weighs_risk(r#""depth":8,"clock":80000"#));
+}
+
+#[test]
 fn damaged_weights_are_refused_with_the_cause() {
     let folder = Folder::new();
     folder.run("train init --out 0.w").ok();

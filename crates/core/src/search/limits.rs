@@ -64,7 +64,8 @@ impl Limits {
         Self { time: Some(time), ..self }
     }
 
-    /// Limits the search to a suitable share of the time on the mover's clock.
+    /// Limits the search to a suitable share of the time on the mover's clock. With no limit on
+    /// the depth, it then plays for the win, and counts an uncertain lead for less than a safe one.
     pub fn clock(self, clock: Clock) -> Self {
         Self { clock: Some(clock), ..self }
     }
@@ -162,6 +163,12 @@ impl Limits {
         } else {
             Selectivity(tuning.bold_cut as u8)
         })
+    }
+
+    /// Whether the search is for a move at full strength in a game, where the result matters more
+    /// than the score.
+    pub(super) fn plays_to_win(&self) -> bool {
+        self.clock.is_some() && self.depth.is_none()
     }
 
     /// The limits for the opponent's reply to a forced pass.

@@ -1,6 +1,7 @@
 //! The leaves of a midgame search: the cached evaluation, and the last ply before it.
 
 use super::node::Node;
+use super::risk;
 use super::worker::Worker;
 use crate::cpu::{Kernel, enter};
 use crate::eval::{Estimate, Features};
@@ -16,10 +17,11 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     pub(super) fn assess(&mut self, board: Board, features: &Features) -> Estimate {
         self.nodes += 1;
-        match self.shared.evaluations.probe(board) {
+        let estimate = match self.shared.evaluations.probe(board) {
             Some(estimate) => estimate,
             None => self.evaluate_into_cache(board, features),
-        }
+        };
+        risk::weighed(estimate, self.shared.risk_aversion)
     }
 
     /// The value of the leaf that a move leads to, for the side that makes the move. `features` are
@@ -38,7 +40,7 @@ impl<K: Kernel> Worker<'_, K> {
             Some(estimate) => estimate,
             None => self.evaluate_into_cache(child, &features.after(self.kernel, square, flips)),
         };
-        -estimate.score
+        -risk::weighed(estimate, self.shared.risk_aversion).score
     }
 
     #[inline(always)]

@@ -22,6 +22,7 @@ mod order;
 mod passes;
 mod probcut;
 mod report;
+mod risk;
 mod root;
 mod searcher;
 mod selectivity;

@@ -81,6 +81,7 @@ fn shared<'a>(
         evaluations,
         weights,
         tuning,
+        risk_aversion: 0,
         stop,
         deadline: None,
         node_limit: None,
@@ -177,6 +178,7 @@ impl Searcher {
         let shared = Shared {
             deadline: time.and_then(|time| started.checked_add(time)),
             node_limit: limits.nodes,
+            risk_aversion: if limits.plays_to_win() { self.tuning.risk_aversion } else { 0 },
             ..shared(&self.table, &self.evaluations, &self.weights, self.tuning, stop, threads)
         };
         let team = Team {

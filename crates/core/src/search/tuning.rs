@@ -86,6 +86,8 @@ tuning! {
     eager_lead: 236 in 0..=1024,
     /// The weight of a square's latest score in its history, in 64ths
     history_rate: 16 in 0..=64,
+    /// On a clock, the share of a lead that is lost if its expected error is e times the usual, in 64ths
+    risk_aversion: 38 in 0..=64,
     /// Half the first window round the previous score, in 128ths of a disc
     aspiration: 143 in 32..=512,
     /// On a budget, midgame passes stop this many moves short of the end

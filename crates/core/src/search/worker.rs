@@ -40,6 +40,8 @@ pub(super) struct Shared<'a> {
     pub(super) evaluations: &'a Evaluations,
     pub(super) weights: &'a Weights,
     pub(super) tuning: Tuning,
+    /// See [`super::risk`]. It is 0 unless the search chooses a move on a clock.
+    pub(super) risk_aversion: i32,
     pub(super) stop: &'a Stop,
     pub(super) deadline: Option<Instant>,
     pub(super) node_limit: Option<u64>,
