@@ -1,6 +1,7 @@
 //! The library as another crate sees it.
 
 use std::error::Error as _;
+use std::time::Duration;
 
 use outflank::book::{Book, EditOptions, Editor, Lessons};
 use outflank::review::Reviewer;
@@ -162,6 +163,18 @@ fn a_window_bounds_what_lies_outside_it_and_is_never_empty() {
         engine.clear();
         assert_eq!(engine.search(&position, &limits).lines[0].bound, bound, "{lower} to {upper}");
     }
+}
+
+#[test]
+fn an_analysis_reuses_no_score_from_a_game_on_a_clock() {
+    let mut engine = Engine::new(&small().threads(1)).unwrap();
+    let position = "f5f4e3d6g4h4g5g6".parse::<Game>().unwrap().position();
+    let analysis = Limits::default().nodes(20_000);
+    let fresh = engine.search(&position, &analysis);
+    engine.clear();
+    let clock = Clock::new(Duration::from_secs(80_000), Duration::ZERO);
+    engine.search(&position, &analysis.nodes(200_000).clock(clock));
+    assert_eq!(engine.search(&position, &analysis).lines, fresh.lines);
 }
 
 #[test]

@@ -30,6 +30,8 @@ pub struct Limits {
     pub(crate) endgame: Selectivity,
     /// The selectivity of searches that stop short of the end. If None, [`Self::midgame`] chooses.
     pub(crate) midgame: Option<Selectivity>,
+    /// Whether the search only prepares the table for the next move of a game.
+    pub(crate) is_pondering: bool,
 }
 
 impl Default for Limits {
@@ -44,6 +46,7 @@ impl Default for Limits {
             among: !0,
             endgame: Selectivity::NONE,
             midgame: None,
+            is_pondering: false,
         }
     }
 }
@@ -154,6 +157,12 @@ impl Limits {
         Self { window: (Score::from_discs(-1), Score::from_discs(1)), ..self }
     }
 
+    /// Marks a search on the opponent's time, which scores positions as the last move's search did.
+    #[doc(hidden)]
+    pub fn pondering(self) -> Self {
+        Self { is_pondering: true, ..self }
+    }
+
     /// The selectivity of the midgame. With a limit on time or nodes, more pruning allows a deeper
     /// search. At a fixed depth it would only make the score less accurate.
     pub(super) fn midgame(&self, tuning: &Tuning) -> Selectivity {
@@ -169,6 +178,11 @@ impl Limits {
     /// than the score.
     pub(super) fn plays_to_win(&self) -> bool {
         self.clock.is_some() && self.depth.is_none()
+    }
+
+    /// Whether the search is run for its scores, and not for a game on a clock.
+    pub(super) fn is_analysis(&self) -> bool {
+        self.clock.is_none() && !self.is_pondering
     }
 
     /// The limits for the opponent's reply to a forced pass.

@@ -10,7 +10,8 @@ use crate::rules::Score;
 /// A lead of this size wins anyway, so from here on only the discs count.
 const DECISIVE: Score = Score::of(24);
 
-/// The estimate as a player sees it whose `aversion` to risk is given in 64ths.
+/// Shrinks an uncertain lead, and enlarges a safe one. `aversion` is the largest change, in 64ths of
+/// the lead.
 #[inline(always)]
 pub(super) fn weighed(estimate: Estimate, aversion: i32) -> Estimate {
     if aversion == 0 {

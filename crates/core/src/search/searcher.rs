@@ -50,6 +50,8 @@ pub struct Searcher {
     tuning: Tuning,
     pace: Pace,
     table: Table,
+    /// Whether the table holds scores that allow for [risk](super::risk).
+    has_weighed_risk: bool,
     evaluations: Evaluations,
     /// One for the calling thread, then one for each helper.
     locals: Vec<Local>,
@@ -104,6 +106,7 @@ impl Searcher {
             tuning: setup.tuning,
             pace: Pace::guessed(setup.threads),
             table: Table::new(setup.hash_bytes)?,
+            has_weighed_risk: false,
             evaluations: Evaluations::new(setup.threads, setup.hash_bytes)?,
             helpers: (setup.threads > 1).then(|| Setup::pool(setup.threads - 1)).transpose()?,
             locals: (0..setup.threads).map(|_| Local::new()).collect(),
@@ -113,6 +116,7 @@ impl Searcher {
     /// Forgets all earlier searches, in constant time.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.has_weighed_risk = false;
         self.locals.iter_mut().for_each(Local::clear);
     }
 
@@ -166,6 +170,12 @@ impl Searcher {
         stop: &'a Stop,
     ) -> (Shared<'a>, Team<'a>) {
         let started = Instant::now();
+        // Scores that allow for risk are not estimates of the discs, so no analysis may reuse them.
+        if self.has_weighed_risk && limits.is_analysis() {
+            self.clear();
+        }
+        let weighs_risk = limits.plays_to_win() || limits.is_pondering && self.has_weighed_risk;
+        self.has_weighed_risk |= weighs_risk;
         let allowance =
             limits.clock.map(|clock| clock.allowance(board.empties(), self.pace, &self.tuning));
         let time =
@@ -178,7 +188,7 @@ impl Searcher {
         let shared = Shared {
             deadline: time.and_then(|time| started.checked_add(time)),
             node_limit: limits.nodes,
-            risk_aversion: if limits.plays_to_win() { self.tuning.risk_aversion } else { 0 },
+            risk_aversion: if weighs_risk { self.tuning.risk_aversion } else { 0 },
             ..shared(&self.table, &self.evaluations, &self.weights, self.tuning, stop, threads)
         };
         let team = Team {

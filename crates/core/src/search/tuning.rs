@@ -86,7 +86,7 @@ tuning! {
     eager_lead: 236 in 0..=1024,
     /// The weight of a square's latest score in its history, in 64ths
     history_rate: 16 in 0..=64,
-    /// On a clock, the share of a lead that is lost if its expected error is e times the usual, in 64ths
+    /// On a clock, the most that a lead is reduced for being uncertain, in 64ths of the lead
     risk_aversion: 38 in 0..=64,
     /// Half the first window round the previous score, in 128ths of a disc
     aspiration: 143 in 32..=512,

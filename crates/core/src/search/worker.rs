@@ -40,7 +40,7 @@ pub(super) struct Shared<'a> {
     pub(super) evaluations: &'a Evaluations,
     pub(super) weights: &'a Weights,
     pub(super) tuning: Tuning,
-    /// See [`super::risk`]. It is 0 unless the search chooses a move on a clock.
+    /// See [`super::risk`]. It is 0 unless the search is for a game on a clock.
     pub(super) risk_aversion: i32,
     pub(super) stop: &'a Stop,
     pub(super) deadline: Option<Instant>,

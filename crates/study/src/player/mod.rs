@@ -270,7 +270,7 @@ impl Player {
         let is_at_full_strength =
             self.settings.effort.handicap().is_none() && self.settings.human.is_none();
         if self.settings.ponder && is_at_full_strength && !stop.is_stopped() {
-            let mut limits = Limits::default().time(LONGEST_PONDER);
+            let mut limits = Limits::default().time(LONGEST_PONDER).pondering();
             if let Some(depth) = self.settings.effort.depth {
                 limits = limits.depth(depth.saturating_add(1));
             }
