@@ -149,8 +149,7 @@ impl Job<'_> {
             self.args.empties.map_or(Pick::Last, Pick::Empties)
         };
         let has_windows = self.task == Task::Solve && !self.win_loss_draw;
-        let style = self.args.job.style();
-        let complete = move |it: Problem| if has_windows { it.with_window(style) } else { Ok(it) };
+        let complete = move |it: Problem| if has_windows { it.with_window() } else { Ok(it) };
         move |source| {
             positions::problems(source, pick).into_iter().map(|it| it.and_then(complete)).collect()
         }

@@ -105,8 +105,9 @@ fn a_window_gives_a_bound_outside_it_and_the_score_inside() {
     assert!(matches!(&rows[0], (-4..=-2, bound, false) if bound == "at most"), "{rows:?}");
     assert_eq!(rows[1], (-4, "equal".into(), true));
     assert!(matches!(&rows[2], (-8..=-4, bound, false) if bound == "at least"), "{rows:?}");
-    let ran = folder.run("solve problems.csv --csv").fails_with("game 1: CSV has no column");
-    assert!(!ran.out.contains("false"), "{ran:?}");
+    let ran = folder.run("solve problems.csv --csv").fails_with("game 4");
+    let scores: Vec<_> = ran.out.lines().filter_map(|row| row.split(',').nth(3)).collect();
+    assert_eq!(scores, ["score", &format!("<={}", rows[0].0), "-4", &format!(">={}", rows[2].0)]);
 }
 
 /// Solves the shards of a round of a proof in three shards.

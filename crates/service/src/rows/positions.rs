@@ -51,15 +51,10 @@ pub fn problems(source: Source, pick: Pick) -> Vec<Result<Problem>> {
 }
 
 impl Problem {
-    /// The same problem with the window that its record names, if it names one. That fails if a row
-    /// in this `style` could not tell a bound from a score.
-    pub fn with_window(self, style: Style) -> Result<Self> {
+    /// The same problem with the window that its record names, if it names one.
+    pub fn with_window(self) -> Result<Self> {
         let tag = self.source.record.tag(windows::TAG);
         let window = tag.map(windows::parse).transpose().at(self.source.place())?;
-        if window.is_some() && style == Style::Csv {
-            let cause = error!("CSV has no column for the bound that a window gives; use --json");
-            return Err(cause.at(self.source.place()));
-        }
         Ok(Self { window, ..self })
     }
 
@@ -108,13 +103,17 @@ impl Problem {
     }
 }
 
-fn score_text(line: &Line) -> String {
-    let sign = match line.bound {
+/// What is written before a score that is only a bound.
+fn relation(bound: Bound) -> &'static str {
+    match bound {
         Bound::Equal => "",
         Bound::AtLeast => ">=",
         Bound::AtMost => "<=",
-    };
-    format!("{sign}{}", line.score)
+    }
+}
+
+fn score_text(line: &Line) -> String {
+    format!("{}{}", relation(line.bound), line.score)
 }
 
 /// How the rows of one command look.
@@ -169,7 +168,13 @@ impl Layout {
             Style::Table => table_rows(index, problem, report),
             Style::Json => format!("{}\n", self.object(index, problem, report)),
             Style::Csv => {
-                let object = self.object(index, problem, report);
+                let mut object = self.object(index, problem, report);
+                // The columns are the same for every input, so a bound is marked in the score.
+                let best = &report.lines[0];
+                if problem.window.is_some() && best.bound != Bound::Equal {
+                    object["score"] =
+                        format!("{}{}", relation(best.bound), best.score.whole().get()).into();
+                }
                 csv_line(self.columns().map(|column| flatten(&object[column])))
             }
         }
