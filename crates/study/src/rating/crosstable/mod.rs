@@ -63,10 +63,14 @@ impl Crosstable {
     /// Otherwise the finite ratings have a mean of 0. A player who won or lost every game against
     /// the finitely rated players has an infinite rating, with an interval that is bounded on one
     /// side. A player who cannot be compared with them has no rating.
+    ///
+    /// If no two players have taken points from each other, there is no common scale. Each then
+    /// gets its lead over its own opponents.
     pub fn ratings(&self) -> Vec<Option<Elo>> {
         let players = self.0.len();
+        let leads_over_opponents = || (0..players).map(|player| self.pairs(player).elo()).collect();
         if players <= 2 {
-            return (0..players).map(|player| self.pairs(player).elo()).collect();
+            return leads_over_opponents();
         }
         let is_above = self.chains(|pairs| pairs.score().is_some_and(|score| score > 0.0));
         let group_of = |player: usize| -> Vec<usize> {
@@ -77,9 +81,9 @@ impl Crosstable {
         // Ratings are finite only within a group whose members have all, directly or through
         // others, taken points from each other. The largest such group, or the first of those,
         // fixes the scale.
-        let have_played = (0..players).filter(|&player| self.pairs(player).count() > 0);
-        let Some(core) = have_played.rev().map(group_of).max_by_key(Vec::len) else {
-            return vec![None; players];
+        let largest_group = (0..players).rev().map(group_of).max_by_key(Vec::len);
+        let Some(core) = largest_group.filter(|group| group.len() > 1) else {
+            return leads_over_opponents();
         };
         let is_linked = self.chains(|pairs| pairs.count() > 0);
         let linked: Vec<_> = (0..players).filter(|&other| is_linked[core[0]][other]).collect();

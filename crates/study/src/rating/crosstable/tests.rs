@@ -117,6 +117,16 @@ fn a_player_who_wins_or_loses_every_game_is_unbounded_on_that_side_only() {
 }
 
 #[test]
+fn the_winner_of_every_game_of_a_gauntlet_has_an_open_interval() {
+    let table = simulate(&[3000.0, 0.0, 0.0], Schedule::Gauntlet, 10, 0.0, &mut Rng::with_seed(7));
+    let ratings: Vec<_> = table.ratings().into_iter().flatten().collect();
+    let [winner, loser, _] = ratings[..] else { panic!("{ratings:?}") };
+    assert_eq!([winner.estimate, winner.high], [f64::INFINITY; 2]);
+    assert_eq!([loser.estimate, loser.low], [f64::NEG_INFINITY; 2]);
+    assert!(winner.low > 150.0 && loser.high < -100.0, "{ratings:?}");
+}
+
+#[test]
 fn openings_that_decide_both_games_narrow_the_interval() {
     let width = |one_sided| {
         let table =
