@@ -15,7 +15,6 @@ use outflank_core::statistics::rng_for;
 use outflank_records::files::{self, Destination};
 
 use super::dataset::Dataset;
-use super::fit::Schedule;
 use super::folder::{Folder, Generation, HISTORY, SCRATCH};
 use super::journal::Journal;
 use super::plan::{Origin, Plan, Standing};
@@ -37,7 +36,7 @@ struct GenerationPlan<'a> {
     /// The plan as the user gave it.
     given: &'a Plan,
     standing: Standing,
-    /// The same plan, with every setting chosen. Its schedule is chosen again once the games exist.
+    /// The same plan, with every setting chosen but the schedule.
     plan: Plan,
 }
 
@@ -48,7 +47,6 @@ impl<'a> GenerationPlan<'a> {
             origin: Origin::of(&first.evaluation),
             finished: history.len(),
             failures: history.iter().rev().take_while(|generation| !generation.kept).count(),
-            games: 0,
         };
         let number = history.len() as u64 + 1;
         Ok(Self {
@@ -63,11 +61,6 @@ impl<'a> GenerationPlan<'a> {
 
     fn file(&self, suffix: &str) -> PathBuf {
         self.folder.file(self.number, suffix)
-    }
-
-    /// The schedule for a fit to this many `games`.
-    fn schedule_for(&self, games: u64) -> Schedule {
-        self.given.completed(Standing { games, ..self.standing }).schedule
     }
 
     /// The search depths for the games in `path`. Unless the user says otherwise, a file that has
@@ -178,7 +171,7 @@ impl Trainer<'_> {
     fn fit_beside_games(&self, next: &GenerationPlan, data: &[PathBuf]) -> Result<()> {
         let GenerationPlan { folder, number, ref plan, .. } = *next;
         let fitter = self.with_weights(&folder.file(number - 1, ".weights"), number)?;
-        let schedule = next.schedule_for(Dataset::open(data)?.games());
+        let schedule = plan.schedule_for(next.standing, Dataset::open(data)?.games());
         let sets = fitter.dimensions_from(plan.start).sets();
         let mut player = self.for_games(&next.best, number + 1, SPARE_THREADS)?;
         player.setup.threads = self.setup.threads.saturating_sub(sets);

@@ -159,23 +159,28 @@ pub(super) struct Standing {
     pub(super) finished: usize,
     /// How many generations in a row, up to the latest, were not kept.
     pub(super) failures: usize,
-    /// How many games there are to fit. It is 0 until they have been played.
-    pub(super) games: u64,
 }
 
 impl Standing {
+    /// The stage of the next generation, unless that is the late one.
+    fn first_stage(self) -> Option<Stage> {
+        self.origin.first_stages().get(self.finished).copied()
+    }
+
     fn stage(self) -> Stage {
-        let first_stages = self.origin.first_stages();
-        if let Some(&stage) = first_stages.get(self.finished) {
+        if let Some(stage) = self.first_stage() {
             return stage;
         }
-        let late_generations = self.finished - first_stages.len();
+        let late_generations = self.finished - self.origin.first_stages().len();
         let doublings = self.failures.min(late_generations).min(MOST_DOUBLINGS);
         // The shallow games of the first stages are left out, as they would bring their bias back.
         let window = LATE_STAGE.window.min(late_generations as u64 + 1);
-        let schedule =
-            if self.games < LONG_SCHEDULE_FROM { LATE_STAGE.schedule } else { LONG_SCHEDULE };
-        Stage { games: LATE_STAGE.games << doublings, window, schedule, ..LATE_STAGE }
+        Stage { games: LATE_STAGE.games << doublings, window, ..LATE_STAGE }
+    }
+
+    fn schedule(self, games: u64) -> Schedule {
+        let late = if games < LONG_SCHEDULE_FROM { LATE_STAGE.schedule } else { LONG_SCHEDULE };
+        self.first_stage().map_or(late, |stage| stage.schedule)
     }
 }
 
@@ -199,23 +204,26 @@ impl Plan {
         Play::new(depth, choose(self.play.exact, unset.exact, chosen.exact))
     }
 
-    /// The same plan, with every setting chosen for the next generation.
+    /// The schedule for a fit to this many `games`, with every setting chosen.
+    pub(super) fn schedule_for(&self, standing: Standing, games: u64) -> Schedule {
+        let (unset, chosen) = (Self::default().schedule, standing.schedule(games));
+        Schedule {
+            epochs: choose(self.schedule.epochs, unset.epochs, chosen.epochs),
+            rate: choose(self.schedule.rate, unset.rate, chosen.rate),
+            decay: choose(self.schedule.decay, unset.decay, chosen.decay),
+            lambda: choose(self.schedule.lambda, unset.lambda, chosen.lambda),
+        }
+    }
+
+    /// The same plan, with the settings chosen for the next generation. The schedule depends on the
+    /// games that get played, so [`Self::schedule_for`] chooses it later.
     pub(super) fn completed(&self, standing: Standing) -> Self {
         let stage = standing.stage();
         let unset = Self::default();
-        let schedule = |field: fn(&Schedule) -> f64| {
-            choose(field(&self.schedule), field(&unset.schedule), field(&stage.schedule))
-        };
         Self {
             games: choose(self.games, unset.games, stage.games),
             play: self.play_or(stage.play),
             window: choose(self.window, unset.window, stage.window),
-            schedule: Schedule {
-                epochs: schedule(|it| it.epochs),
-                rate: schedule(|it| it.rate),
-                decay: schedule(|it| it.decay),
-                lambda: schedule(|it| it.lambda),
-            },
             positions: choose(self.positions, unset.positions, stage.positions),
             paths: choose(self.paths, unset.paths, stage.paths),
             ..*self
@@ -231,13 +239,10 @@ mod tests {
     fn a_run_chooses_only_what_was_not_given_and_grows_after_a_failure() {
         let mut plan = Plan::default();
         plan.play.exact = 5;
-        plan.schedule.rate = 0.0;
-        let at = |origin, finished, failures| {
-            plan.completed(Standing { origin, finished, failures, games: 0 })
-        };
+        let at =
+            |origin, finished, failures| plan.completed(Standing { origin, finished, failures });
         let first = at(Origin::Blank, 0, 0);
         assert_eq!((first.games, first.play), (10_000, Play::new(1, 5)));
-        assert_eq!((first.schedule.rate, first.schedule.lambda), (0.0, 1.0));
         assert_eq!(at(Origin::Blank, EARLY_STAGES.len(), 0), at(Origin::Trained, 0, 0));
         assert_eq!(at(Origin::EarlierVersion, 0, 0).games, UPGRADE_STAGE.games);
         assert_eq!(at(Origin::EarlierVersion, 2, 1), at(Origin::Trained, 0, 0));
@@ -249,9 +254,17 @@ mod tests {
     }
 
     #[test]
+    fn a_schedule_keeps_what_was_given() {
+        let mut plan = Plan::default();
+        plan.schedule.rate = 0.0;
+        let first = Standing { origin: Origin::Blank, finished: 0, failures: 0 };
+        assert_eq!(plan.schedule_for(first, 1), Schedule { rate: 0.0, ..EARLY_STAGES[0].schedule });
+    }
+
+    #[test]
     fn only_a_late_generation_with_many_games_is_fitted_for_long() {
         let schedule = |origin, games| {
-            Plan::default().completed(Standing { origin, finished: 0, failures: 0, games }).schedule
+            Plan::default().schedule_for(Standing { origin, finished: 0, failures: 0 }, games)
         };
         assert_eq!(schedule(Origin::Trained, LONG_SCHEDULE_FROM - 1), LATE_STAGE.schedule);
         assert_eq!(schedule(Origin::Trained, LONG_SCHEDULE_FROM), LONG_SCHEDULE);
