@@ -29,6 +29,7 @@ async function stopAndSolve(position) {
 /** This runs in the page. It keeps a worker reading the saved games for as long as the page lives. */
 function keepReading() {
   const read = () => window.engine.ask("saved").then(read);
+  // With two requests under way, the worker is never idle between an answer and the next request.
   read();
   read();
 }

@@ -62,6 +62,14 @@ mod tests {
     use super::*;
     use crate::selfplay::{self, Play};
 
+    struct Case {
+        empties: u32,
+        /// The labels are the evaluation times this.
+        label_scale: f64,
+        /// The factor by which the evaluation should then change.
+        factor: f64,
+    }
+
     #[test]
     fn each_head_takes_the_scale_of_its_own_labels_up_to_a_limit() {
         let trainer = Trainer::new(&Options::default().threads(1).hash_mb(1)).unwrap();
@@ -69,19 +77,23 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         let mut all: Vec<_> =
             (0..1000).map(|_| selfplay::play(&mut searcher, Play::new(1, 1), &mut rng)).collect();
-        // For each number of empties: the labels' scale, and the factor that should result.
-        let cases = [(10, 1.1, 1.1), (11, 0.9, 0.9), (12, 1.0, 1.0), (13, 1.5, LARGEST_FACTOR)];
+        let cases = [
+            Case { empties: 10, label_scale: 1.1, factor: 1.1 },
+            Case { empties: 11, label_scale: 0.9, factor: 0.9 },
+            Case { empties: 12, label_scale: 1.0, factor: 1.0 },
+            Case { empties: 13, label_scale: 1.5, factor: LARGEST_FACTOR },
+        ];
         for step in all.iter_mut().flatten() {
-            let case = cases.iter().find(|(empties, ..)| *empties == step.board.empties());
+            let case = cases.iter().find(|case| case.empties == step.board.empties());
             let score = searcher.evaluate(step.board).discs();
             step.score =
-                case.map(|(_, scale, _)| Score::nearest((scale * score).clamp(-64.0, 64.0)));
+                case.map(|case| Score::nearest((case.label_scale * score).clamp(-64.0, 64.0)));
             step.exact = true;
         }
 
         let mut scaled = Searcher::new(&trainer.scaled_to(&all).unwrap().setup).unwrap();
-        let without_labels = (30, 0.0, 1.0);
-        for (empties, _, wanted) in cases.into_iter().chain([without_labels]) {
+        let without_labels = Case { empties: 30, label_scale: 0.0, factor: 1.0 };
+        for Case { empties, factor: wanted, .. } in cases.into_iter().chain([without_labels]) {
             let size = |searcher: &mut Searcher| {
                 let steps = all.iter().flatten().filter(|step| step.board.empties() == empties);
                 steps.map(|step| searcher.evaluate(step.board).discs().abs()).sum::<f64>()
