@@ -46,7 +46,7 @@ impl<'a> GenerationPlan<'a> {
         let standing = Standing {
             origin: Origin::of(&first.evaluation),
             finished: history.len(),
-            failures: history.iter().rev().take_while(|generation| !generation.kept).count(),
+            has_failed: history.last().is_some_and(|generation| !generation.kept),
         };
         let number = history.len() as u64 + 1;
         Ok(Self {

@@ -119,10 +119,6 @@ const LATE_STAGE: Stage = Stage {
 const LONG_SCHEDULE_FROM: u64 = 3_000_000;
 const LONG_SCHEDULE: Schedule = Schedule { epochs: 6.0, rate: 0.008, decay: 0.05, lambda: 0.5 };
 
-/// The late stage doubles its games after each of its generations that was not kept, up to this many
-/// times.
-const MOST_DOUBLINGS: usize = 3;
-
 /// The kind of weights that a run began with.
 #[derive(Clone, Copy)]
 pub(super) enum Origin {
@@ -157,8 +153,8 @@ pub(super) struct Standing {
     pub(super) origin: Origin,
     /// How many generations are finished.
     pub(super) finished: usize,
-    /// How many generations in a row, up to the latest, were not kept.
-    pub(super) failures: usize,
+    /// Whether the latest generation was not kept.
+    pub(super) has_failed: bool,
 }
 
 impl Standing {
@@ -172,10 +168,11 @@ impl Standing {
             return stage;
         }
         let late_generations = self.finished - self.origin.first_stages().len();
-        let doublings = self.failures.min(late_generations).min(MOST_DOUBLINGS);
+        // After a late generation that was not kept, a gain needs more games to show.
+        let games = LATE_STAGE.games * if self.has_failed && late_generations > 0 { 2 } else { 1 };
         // The shallow games of the first stages are left out, as they would bring their bias back.
         let window = LATE_STAGE.window.min(late_generations as u64 + 1);
-        Stage { games: LATE_STAGE.games << doublings, window, ..LATE_STAGE }
+        Stage { games, window, ..LATE_STAGE }
     }
 
     fn schedule(self, games: u64) -> Schedule {
@@ -239,32 +236,32 @@ mod tests {
     fn a_run_chooses_only_what_was_not_given_and_grows_after_a_failure() {
         let mut plan = Plan::default();
         plan.play.exact = 5;
-        let at =
-            |origin, finished, failures| plan.completed(Standing { origin, finished, failures });
-        let first = at(Origin::Blank, 0, 0);
+        let at = |origin, finished, has_failed| {
+            plan.completed(Standing { origin, finished, has_failed })
+        };
+        let first = at(Origin::Blank, 0, false);
         assert_eq!((first.games, first.play), (10_000, Play::new(1, 5)));
-        assert_eq!(at(Origin::Blank, EARLY_STAGES.len(), 0), at(Origin::Trained, 0, 0));
-        assert_eq!(at(Origin::EarlierVersion, 0, 0).games, UPGRADE_STAGE.games);
-        assert_eq!(at(Origin::EarlierVersion, 2, 1), at(Origin::Trained, 0, 0));
-        let windows = [2, 3, 99].map(|finished| at(Origin::EarlierVersion, finished, 0).window);
+        assert_eq!(at(Origin::Blank, EARLY_STAGES.len(), false), at(Origin::Trained, 0, false));
+        assert_eq!(at(Origin::EarlierVersion, 0, false).games, UPGRADE_STAGE.games);
+        assert_eq!(at(Origin::EarlierVersion, 2, true), at(Origin::Trained, 0, false));
+        let windows = [2, 3, 99].map(|finished| at(Origin::EarlierVersion, finished, false).window);
         assert_eq!(windows, [1, 2, LATE_STAGE.window]);
-        let growth =
-            [0, 1, 2, 9].map(|failures| at(Origin::Trained, 9, failures).games / LATE_STAGE.games);
-        assert_eq!(growth, [1, 2, 4, 8]);
+        let games = [false, true].map(|has_failed| at(Origin::Trained, 9, has_failed).games);
+        assert_eq!(games, [LATE_STAGE.games, 2 * LATE_STAGE.games]);
     }
 
     #[test]
     fn a_schedule_keeps_what_was_given() {
         let mut plan = Plan::default();
         plan.schedule.rate = 0.0;
-        let first = Standing { origin: Origin::Blank, finished: 0, failures: 0 };
+        let first = Standing { origin: Origin::Blank, finished: 0, has_failed: false };
         assert_eq!(plan.schedule_for(first, 1), Schedule { rate: 0.0, ..EARLY_STAGES[0].schedule });
     }
 
     #[test]
     fn only_a_late_generation_with_many_games_is_fitted_for_long() {
         let schedule = |origin, games| {
-            Plan::default().schedule_for(Standing { origin, finished: 0, failures: 0 }, games)
+            Plan::default().schedule_for(Standing { origin, finished: 0, has_failed: false }, games)
         };
         assert_eq!(schedule(Origin::Trained, LONG_SCHEDULE_FROM - 1), LATE_STAGE.schedule);
         assert_eq!(schedule(Origin::Trained, LONG_SCHEDULE_FROM), LONG_SCHEDULE);
