@@ -20,7 +20,8 @@ pub(super) const HISTORY: Format =
     Format { name: "training history", magic: b"OFTRAIN\0", version: 1 };
 
 /// The endings of the files that a generation needs only until it is finished.
-pub(super) const SCRATCH: [&str; 4] = [".model", ".network", ".candidate", ".match"];
+pub(super) const SCRATCH: [&str; 6] =
+    [".broad-model", ".broad-network", ".model", ".network", ".candidate", ".match"];
 
 /// How a generation did in its test against the best weights before it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -35,8 +35,7 @@ struct GenerationPlan<'a> {
     best: PathBuf,
     /// The plan as the user gave it.
     given: &'a Plan,
-    standing: Standing,
-    /// The same plan, with every setting chosen but the schedule.
+    /// The same plan, with every setting chosen.
     plan: Plan,
 }
 
@@ -54,7 +53,6 @@ impl<'a> GenerationPlan<'a> {
             number,
             best: folder.best(history),
             given,
-            standing,
             plan: given.completed(standing),
         })
     }
@@ -171,7 +169,6 @@ impl Trainer<'_> {
     fn fit_beside_games(&self, next: &GenerationPlan, data: &[PathBuf]) -> Result<()> {
         let GenerationPlan { folder, number, ref plan, .. } = *next;
         let fitter = self.with_weights(&folder.file(number - 1, ".weights"), number)?;
-        let schedule = plan.schedule_for(next.standing, Dataset::open(data)?.games());
         let sets = fitter.dimensions_from(plan.start).sets();
         let mut player = self.for_games(&next.best, number + 1, SPARE_THREADS)?;
         player.setup.threads = self.setup.threads.saturating_sub(sets);
@@ -187,10 +184,30 @@ impl Trainer<'_> {
         };
         platform::scope(|scope| {
             let playing = platform::spawn(scope, play)?;
-            let outcome = fitter.fit(data, plan.start, schedule, &next.file(".model"));
+            let outcome = fitter.fit_generation(next, data);
             fitted.stop();
             outcome.and(playing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
+    }
+
+    /// Fits the generation's model to `data`, after a broad fit if there are enough games for one.
+    fn fit_generation(&self, next: &GenerationPlan, data: &[PathBuf]) -> Result<()> {
+        let GenerationPlan { folder, number, ref plan, .. } = *next;
+        let broad_network = next.file(".broad-network");
+        if let Some(broad) = plan.broad_fit.filter(|_| !files::has_content(&broad_network)) {
+            let broad_data = folder.games(number, plan.window + broad.extra_generations)?;
+            if Dataset::open(&broad_data)?.games() >= broad.least_games {
+                let broad_model = next.file(".broad-model");
+                self.fit(&broad_data, plan.start, broad.schedule, &broad_model)?;
+                self.quantise(&broad_model, &broad_network)?;
+            }
+        }
+        let model = next.file(".model");
+        if plan.broad_fit.is_some() && files::has_content(&broad_network) {
+            self.with_weights(&broad_network, number)?.fit(data, plan.start, plan.schedule, &model)
+        } else {
+            self.fit(data, plan.start, plan.schedule, &model)
+        }
     }
 
     /// Adds games to the run in `folder` until the run ends. The run never waits for a helper, so
@@ -222,5 +239,39 @@ impl Trainer<'_> {
                 is_wanted,
             )?;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use outflank_core::Options;
+
+    use super::*;
+    use crate::plan::BroadFit;
+
+    #[test]
+    fn a_broad_fit_comes_first_once_there_are_enough_games() {
+        let trainer = Trainer::new(&Options::default().threads(1).hash_mb(1)).unwrap().seed(1);
+        let weights_after = |broad_fit| {
+            let folder = tempfile::tempdir().unwrap();
+            let plan = Plan {
+                generations: 1,
+                games: 100,
+                play: Play::new(1, 1),
+                positions: 0,
+                paths: 0,
+                match_games: 2,
+                match_nodes: 1,
+                broad_fit,
+                ..Plan::default()
+            };
+            trainer.run(folder.path(), &plan, |_| Ok(())).unwrap();
+            assert!(!folder.path().join("1.broad-network").exists());
+            Weights::open(folder.path().join("1.weights")).unwrap().0.checksum()
+        };
+        let from = |least_games| Plan::default().broad_fit.map(|it| BroadFit { least_games, ..it });
+        let plain = weights_after(None);
+        assert_ne!(weights_after(from(100)), plain);
+        assert_eq!(weights_after(from(1000)), plain);
     }
 }

@@ -38,6 +38,8 @@ pub struct Plan {
     /// The nodes per move for the best weights in the sequential test. The new network gets as many
     /// as it searches in the same time.
     pub match_nodes: u64,
+    /// It is dropped if the user sets `window`, `start` or `schedule`.
+    pub(super) broad_fit: Option<BroadFit>,
 }
 
 impl Default for Plan {
@@ -53,6 +55,7 @@ impl Default for Plan {
             paths: u64::MAX,
             match_games: 20_000,
             match_nodes: 10_000,
+            broad_fit: Some(BROAD_FIT),
         }
     }
 }
@@ -114,10 +117,23 @@ const LATE_STAGE: Stage = Stage {
     paths: 400_000,
 };
 
-/// With this many games, the late stage learns more from [`LONG_SCHEDULE`]. On two million, that
-/// only fits the games more closely, and predicts others no better.
-const LONG_SCHEDULE_FROM: u64 = 3_000_000;
-const LONG_SCHEDULE: Schedule = Schedule { epochs: 6.0, rate: 0.008, decay: 0.05, lambda: 0.5 };
+/// A long fit that comes before a generation's own, and also takes the games of earlier generations.
+///
+/// Even shallow games teach the rare patterns, and the generation's own fit then corrects their bias.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct BroadFit {
+    /// How many generations it takes beyond the window.
+    pub(super) extra_generations: u64,
+    /// With fewer games it is left out, since the network would forget more than it learns.
+    pub(super) least_games: u64,
+    pub(super) schedule: Schedule,
+}
+
+const BROAD_FIT: BroadFit = BroadFit {
+    extra_generations: 2,
+    least_games: 7_000_000,
+    schedule: Schedule { epochs: 4.0, rate: 0.008, decay: 0.05, lambda: 0.5 },
+};
 
 /// The kind of weights that a run began with.
 #[derive(Clone, Copy)]
@@ -158,26 +174,17 @@ pub(super) struct Standing {
 }
 
 impl Standing {
-    /// The stage of the next generation, unless that is the late one.
-    fn first_stage(self) -> Option<Stage> {
-        self.origin.first_stages().get(self.finished).copied()
-    }
-
     fn stage(self) -> Stage {
-        if let Some(stage) = self.first_stage() {
+        let first_stages = self.origin.first_stages();
+        if let Some(&stage) = first_stages.get(self.finished) {
             return stage;
         }
-        let late_generations = self.finished - self.origin.first_stages().len();
+        let late_generations = self.finished - first_stages.len();
         // After a late generation that was not kept, a gain needs more games to show.
         let games = LATE_STAGE.games * if self.has_failed && late_generations > 0 { 2 } else { 1 };
         // The shallow games of the first stages are left out, as they would bring their bias back.
         let window = LATE_STAGE.window.min(late_generations as u64 + 1);
         Stage { games, window, ..LATE_STAGE }
-    }
-
-    fn schedule(self, games: u64) -> Schedule {
-        let late = if games < LONG_SCHEDULE_FROM { LATE_STAGE.schedule } else { LONG_SCHEDULE };
-        self.first_stage().map_or(late, |stage| stage.schedule)
     }
 }
 
@@ -201,26 +208,27 @@ impl Plan {
         Play::new(depth, choose(self.play.exact, unset.exact, chosen.exact))
     }
 
-    /// The schedule for a fit to this many `games`, with every setting chosen.
-    pub(super) fn schedule_for(&self, standing: Standing, games: u64) -> Schedule {
-        let (unset, chosen) = (Self::default().schedule, standing.schedule(games));
-        Schedule {
-            epochs: choose(self.schedule.epochs, unset.epochs, chosen.epochs),
-            rate: choose(self.schedule.rate, unset.rate, chosen.rate),
-            decay: choose(self.schedule.decay, unset.decay, chosen.decay),
-            lambda: choose(self.schedule.lambda, unset.lambda, chosen.lambda),
-        }
-    }
-
-    /// The same plan, with the settings chosen for the next generation. The schedule depends on the
-    /// games that get played, so [`Self::schedule_for`] chooses it later.
+    /// The same plan, with every setting chosen for the next generation.
     pub(super) fn completed(&self, standing: Standing) -> Self {
         let stage = standing.stage();
         let unset = Self::default();
+        let schedule = |field: fn(&Schedule) -> f64| {
+            choose(field(&self.schedule), field(&unset.schedule), field(&stage.schedule))
+        };
+        let is_fit_unset = self.window == unset.window
+            && self.start == unset.start
+            && self.schedule == unset.schedule;
         Self {
             games: choose(self.games, unset.games, stage.games),
             play: self.play_or(stage.play),
             window: choose(self.window, unset.window, stage.window),
+            schedule: Schedule {
+                epochs: schedule(|it| it.epochs),
+                rate: schedule(|it| it.rate),
+                decay: schedule(|it| it.decay),
+                lambda: schedule(|it| it.lambda),
+            },
+            broad_fit: self.broad_fit.filter(|_| is_fit_unset),
             positions: choose(self.positions, unset.positions, stage.positions),
             paths: choose(self.paths, unset.paths, stage.paths),
             ..*self
@@ -236,11 +244,14 @@ mod tests {
     fn a_run_chooses_only_what_was_not_given_and_grows_after_a_failure() {
         let mut plan = Plan::default();
         plan.play.exact = 5;
+        plan.schedule.rate = 0.0;
         let at = |origin, finished, has_failed| {
             plan.completed(Standing { origin, finished, has_failed })
         };
         let first = at(Origin::Blank, 0, false);
         assert_eq!((first.games, first.play), (10_000, Play::new(1, 5)));
+        assert_eq!((first.schedule.rate, first.schedule.lambda), (0.0, 1.0));
+        assert_eq!(first.broad_fit, None);
         assert_eq!(at(Origin::Blank, EARLY_STAGES.len(), false), at(Origin::Trained, 0, false));
         assert_eq!(at(Origin::EarlierVersion, 0, false).games, UPGRADE_STAGE.games);
         assert_eq!(at(Origin::EarlierVersion, 2, true), at(Origin::Trained, 0, false));
@@ -248,23 +259,5 @@ mod tests {
         assert_eq!(windows, [1, 2, LATE_STAGE.window]);
         let games = [false, true].map(|has_failed| at(Origin::Trained, 9, has_failed).games);
         assert_eq!(games, [LATE_STAGE.games, 2 * LATE_STAGE.games]);
-    }
-
-    #[test]
-    fn a_schedule_keeps_what_was_given() {
-        let mut plan = Plan::default();
-        plan.schedule.rate = 0.0;
-        let first = Standing { origin: Origin::Blank, finished: 0, has_failed: false };
-        assert_eq!(plan.schedule_for(first, 1), Schedule { rate: 0.0, ..EARLY_STAGES[0].schedule });
-    }
-
-    #[test]
-    fn only_a_late_generation_with_many_games_is_fitted_for_long() {
-        let schedule = |origin, games| {
-            Plan::default().schedule_for(Standing { origin, finished: 0, has_failed: false }, games)
-        };
-        assert_eq!(schedule(Origin::Trained, LONG_SCHEDULE_FROM - 1), LATE_STAGE.schedule);
-        assert_eq!(schedule(Origin::Trained, LONG_SCHEDULE_FROM), LONG_SCHEDULE);
-        assert_eq!(schedule(Origin::EarlierVersion, LONG_SCHEDULE_FROM), UPGRADE_STAGE.schedule);
     }
 }
