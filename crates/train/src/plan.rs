@@ -38,7 +38,8 @@ pub struct Plan {
     /// The nodes per move for the best weights in the sequential test. The new network gets as many
     /// as it searches in the same time.
     pub match_nodes: u64,
-    /// It is dropped if the user sets `window`, `start` or `schedule`.
+    /// The long fit that may come first. There is none if the user sets `window`, `start` or
+    /// `schedule`.
     pub(super) broad_fit: Option<BroadFit>,
 }
 
@@ -124,7 +125,7 @@ const LATE_STAGE: Stage = Stage {
 pub(super) struct BroadFit {
     /// How many generations it takes beyond the window.
     pub(super) extra_generations: u64,
-    /// With fewer games it is left out, since the network would forget more than it learns.
+    /// With fewer games it is left out, since a long fit of four million gains almost nothing.
     pub(super) least_games: u64,
     pub(super) schedule: Schedule,
 }
