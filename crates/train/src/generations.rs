@@ -190,24 +190,34 @@ impl Trainer<'_> {
         })
     }
 
-    /// Fits the generation's model to `data`, after a broad fit if there are enough games for one.
+    /// Fits the generation's model to `data`, after a broad fit if there is one.
     fn fit_generation(&self, next: &GenerationPlan, data: &[PathBuf]) -> Result<()> {
-        let GenerationPlan { folder, number, ref plan, .. } = *next;
-        let broad_network = next.file(".broad-network");
-        if let Some(broad) = plan.broad_fit.filter(|_| !files::has_content(&broad_network)) {
-            let broad_data = folder.games(number, plan.window + broad.extra_generations)?;
-            if Dataset::open(&broad_data)?.games() >= broad.least_games {
-                let broad_model = next.file(".broad-model");
-                self.fit(&broad_data, plan.start, broad.schedule, &broad_model)?;
-                self.quantise(&broad_model, &broad_network)?;
-            }
-        }
+        let Plan { start, schedule, .. } = next.plan;
         let model = next.file(".model");
-        if plan.broad_fit.is_some() && files::has_content(&broad_network) {
-            self.with_weights(&broad_network, number)?.fit(data, plan.start, plan.schedule, &model)
-        } else {
-            self.fit(data, plan.start, plan.schedule, &model)
+        match self.fit_broadly(next)? {
+            Some(network) => {
+                self.with_weights(&network, next.number)?.fit(data, start, schedule, &model)
+            }
+            None => self.fit(data, start, schedule, &model),
         }
+    }
+
+    /// Runs the broad fit, if the plan has one and there are enough games for it. Returns the file
+    /// of its network.
+    fn fit_broadly(&self, next: &GenerationPlan) -> Result<Option<PathBuf>> {
+        let GenerationPlan { folder, number, ref plan, .. } = *next;
+        let Some(broad) = plan.broad_fit else { return Ok(None) };
+        let network = next.file(".broad-network");
+        if !files::has_content(&network) {
+            let data = folder.games(number, plan.window + broad.extra_generations)?;
+            if Dataset::open(&data)?.games() < broad.least_games {
+                return Ok(None);
+            }
+            let model = next.file(".broad-model");
+            self.fit(&data, plan.start, broad.schedule, &model)?;
+            self.quantise(&model, &network)?;
+        }
+        Ok(Some(network))
     }
 
     /// Adds games to the run in `folder` until the run ends. The run never waits for a helper, so
