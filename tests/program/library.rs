@@ -166,15 +166,18 @@ fn a_window_bounds_what_lies_outside_it_and_is_never_empty() {
 }
 
 #[test]
-fn an_analysis_reuses_no_score_from_a_game_on_a_clock() {
-    let mut engine = Engine::new(&small().threads(1)).unwrap();
+fn only_play_at_full_strength_reuses_the_scores_of_a_game_on_a_clock() {
     let position = "f5f4e3d6g4h4g5g6".parse::<Game>().unwrap().position();
-    let analysis = Limits::default().nodes(20_000);
-    let fresh = engine.search(&position, &analysis);
-    engine.clear();
     let clock = Clock::new(Duration::from_secs(80_000), Duration::ZERO);
-    engine.search(&position, &analysis.nodes(200_000).clock(clock));
-    assert_eq!(engine.search(&position, &analysis).lines, fresh.lines);
+    let analysis = Limits::default().nodes(20_000);
+    let play_at_a_depth = Limits::default().depth(8).clock(clock);
+    for later in [analysis, play_at_a_depth] {
+        let mut engine = Engine::new(&small().threads(1)).unwrap();
+        let fresh = engine.search(&position, &later);
+        engine.clear();
+        engine.search(&position, &Limits::default().nodes(200_000).clock(clock));
+        assert_eq!(engine.search(&position, &later).lines, fresh.lines, "{later:?}");
+    }
 }
 
 #[test]

@@ -30,8 +30,8 @@ pub struct Limits {
     pub(crate) endgame: Selectivity,
     /// The selectivity of searches that stop short of the end. If None, [`Self::midgame`] chooses.
     pub(crate) midgame: Option<Selectivity>,
-    /// Whether the search only prepares the table for the next move of a game.
-    pub(crate) is_pondering: bool,
+    /// Whether the search belongs to a game, but is on the opponent's turn and so chooses no move.
+    pub(crate) is_opponents_turn: bool,
 }
 
 impl Default for Limits {
@@ -46,7 +46,7 @@ impl Default for Limits {
             among: !0,
             endgame: Selectivity::NONE,
             midgame: None,
-            is_pondering: false,
+            is_opponents_turn: false,
         }
     }
 }
@@ -160,7 +160,7 @@ impl Limits {
     /// Marks a search on the opponent's time, which scores positions as the last move's search did.
     #[doc(hidden)]
     pub fn pondering(self) -> Self {
-        Self { is_pondering: true, ..self }
+        Self { is_opponents_turn: true, ..self }
     }
 
     /// The selectivity of the midgame. With a limit on time or nodes, more pruning allows a deeper
@@ -174,22 +174,25 @@ impl Limits {
         })
     }
 
-    /// Whether the search is for a move at full strength in a game, where the result matters more
-    /// than the score.
-    pub(super) fn plays_to_win(&self) -> bool {
-        self.clock.is_some() && self.depth.is_none()
-    }
-
-    /// Whether the search is run for its scores, and not for a game on a clock.
-    pub(super) fn is_analysis(&self) -> bool {
-        self.clock.is_none() && !self.is_pondering
+    /// Whether the search allows for [risk](super::risk), as one for a move at full strength on a
+    /// clock does. A search on the opponent's turn does as the last one did, to keep its table.
+    pub(super) fn weighs_risk(&self, last_search_did: bool) -> bool {
+        if self.is_opponents_turn {
+            last_search_did
+        } else {
+            self.clock.is_some() && self.depth.is_none()
+        }
     }
 
     /// The limits for the opponent's reply to a forced pass.
     pub(super) fn after_pass(&self) -> Self {
+        let reply = Self { lines: 1, among: !0, window: (-self.window.1, -self.window.0), ..*self };
         // On a clock, a forced pass is not worth any time.
-        let depth = if self.clock.is_some() { Some(1) } else { self.depth };
-        Self { lines: 1, among: !0, window: (-self.window.1, -self.window.0), depth, ..*self }
+        if self.clock.is_some() {
+            Self { is_opponents_turn: true, ..reply.depth(1) }
+        } else {
+            reply
+        }
     }
 
     /// Whether the search only tests a bound: it has no limit, and no final score lies inside its

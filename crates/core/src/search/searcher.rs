@@ -170,12 +170,12 @@ impl Searcher {
         stop: &'a Stop,
     ) -> (Shared<'a>, Team<'a>) {
         let started = Instant::now();
-        // Scores that allow for risk are not estimates of the discs, so no analysis may reuse them.
-        if self.has_weighed_risk && limits.is_analysis() {
+        let weighs_risk = limits.weighs_risk(self.has_weighed_risk);
+        // Scores that allow for risk do not estimate the discs, so no other search may reuse them.
+        if self.has_weighed_risk && !weighs_risk {
             self.clear();
         }
-        let weighs_risk = limits.plays_to_win() || limits.is_pondering && self.has_weighed_risk;
-        self.has_weighed_risk |= weighs_risk;
+        self.has_weighed_risk = weighs_risk;
         let allowance =
             limits.clock.map(|clock| clock.allowance(board.empties(), self.pace, &self.tuning));
         let time =
@@ -261,6 +261,22 @@ mod tests {
         let whole = crate::Options::default().hash_mb(256).setup().unwrap();
         let share = |threads| Setup { threads, ..whole.clone() }.for_one_thread().hash_bytes >> 20;
         assert_eq!([1, 32, 64].map(share), [8, 8, 4]);
+    }
+
+    #[test]
+    fn a_game_keeps_its_table_through_pondering_and_a_forced_pass() {
+        let setup = crate::Options::default().threads(1).hash_mb(1).setup().unwrap();
+        let mut searcher = Searcher::new(&setup).unwrap();
+        let clock = crate::Clock::new(Duration::from_secs(60), Duration::ZERO);
+        let for_move = Limits::default().clock(clock);
+        let stop = Stop::new();
+        searcher.begin(Board::START, &for_move, &stop);
+        searcher.suggest(Board::START, crate::rules::Squares(Board::START.moves()).next().unwrap());
+        for limits in [Limits::default().pondering(), for_move.after_pass(), for_move] {
+            let (shared, _) = searcher.begin(Board::START, &limits, &stop);
+            assert!(shared.table.probe(Board::START).is_some(), "{limits:?}");
+            assert_eq!(shared.risk_aversion, setup.tuning.risk_aversion, "{limits:?}");
+        }
     }
 
     #[test]
