@@ -21,13 +21,13 @@ const OVERHEAD_SECONDS: f64 = 0.001;
 /// This fraction of the remaining time is also held in reserve.
 const RESERVE_SHARE: f64 = 0.01;
 /// While more moves are to come, no move takes more than this share of the usable time.
-const LARGEST_SHARE: f64 = 0.7;
-/// No new iteration starts after this fraction of the hard time limit.
+const LARGEST_SHARE: f64 = 0.75;
+/// No new pass starts after this fraction of the hard time limit.
 const LATEST_START: f64 = 0.6;
 /// A position counts as solvable once solving it would take this fraction of the usable time.
 const SOLVE_SHARE: f64 = 0.25;
-/// With more empties than this, the game is in its opening.
-const OPENING_ABOVE: u32 = 44;
+/// A best move gets less time only once it has stood for more than this many passes.
+const STEADY_AFTER: u32 = 2;
 /// Longer times are cut to this, so that no product overflows a `Duration`.
 const LONGEST_SECONDS: f64 = 1e9;
 /// Each time the empties grow by this many, a typical solve takes e times as long.
@@ -69,10 +69,28 @@ impl Pace {
 /// The time for one move.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Allowance {
-    /// No new iteration starts after this.
-    pub(super) soft: Duration,
+    /// An even share of the clock, in seconds. It is None if time that is saved would be lost.
+    share: Option<f64>,
     /// The search is cut off here.
     pub(super) hard: Duration,
+}
+
+impl Allowance {
+    /// No new pass starts after this much time.
+    ///
+    /// A best move that has stood for many passes is seldom overturned by another one. So the limit
+    /// shrinks with each of the `steady_passes`, and the time is saved for harder moves.
+    pub(super) fn soft(self, steady_passes: u32, tuning: &Tuning) -> Duration {
+        let Some(share) = self.share else { return self.hard };
+        let discounts = steady_passes.saturating_sub(STEADY_AFTER) as i32;
+        let shrunk = fraction(tuning.soft_share) * fraction(tuning.steady_factor).powi(discounts);
+        let soft = share * shrunk.max(fraction(tuning.least_share));
+        Duration::from_secs_f64(soft).min(self.hard.mul_f64(LATEST_START))
+    }
+}
+
+fn fraction(sixty_fourths: i32) -> f64 {
+    f64::from(sixty_fourths) / 64.0
 }
 
 impl Clock {
@@ -101,23 +119,13 @@ impl Clock {
         let costly_moves = (((f64::from(empties) - solved_at) / 2.0).max(0.0)
             + f64::from(tuning.solve_shares) / 10.0)
             .min(own_moves);
-        // Opening moves matter less than midgame moves, so they get less time.
-        let importance = if empties > OPENING_ABOVE && self.moves_to_go.is_none() {
-            tuning.opening_share
-        } else {
-            tuning.middle_share
-        };
-        let share = f64::from(importance) / 64.0 * usable / costly_moves
-            + self.increment.as_secs_f64().min(LONGEST_SECONDS);
+        let share = usable / costly_moves + self.increment.as_secs_f64().min(LONGEST_SECONDS);
 
         let most = if own_moves == 1.0 { usable } else { LARGEST_SHARE * usable };
-        let hard = (f64::from(tuning.hard_share) / 64.0 * share).min(most);
-        let soft = if self.moves_to_go == Some(1) {
-            hard
-        } else {
-            (f64::from(tuning.soft_share) / 64.0 * share).min(LATEST_START * hard)
-        };
-        Allowance { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
+        Allowance {
+            share: (self.moves_to_go != Some(1)).then_some(share),
+            hard: Duration::from_secs_f64((fraction(tuning.hard_share) * share).min(most)),
+        }
     }
 }
 
@@ -130,8 +138,8 @@ mod tests {
         for seconds in [0.2, 1.0, 60.0, 1e7] {
             let mut clock = Clock::new(Duration::from_secs_f64(seconds), Duration::ZERO);
             for empties in (1..=60).rev().step_by(2) {
-                let Allowance { soft, hard } =
-                    clock.allowance(empties, Pace::guessed(1), &Tuning::TUNED);
+                let allowance = clock.allowance(empties, Pace::guessed(1), &Tuning::TUNED);
+                let (soft, hard) = (allowance.soft(0, &Tuning::TUNED), allowance.hard);
                 assert!(soft <= hard && hard < clock.remaining, "{seconds} s, {empties} empties");
                 clock.remaining -= hard;
             }
@@ -145,9 +153,29 @@ mod tests {
             pace.note(nodes, Duration::from_secs(1), false);
             Clock::new(Duration::from_secs(10), Duration::ZERO)
                 .allowance(36, pace, &Tuning::TUNED)
-                .soft
+                .soft(0, &Tuning::TUNED)
         };
         assert!(soft_limit(100_000_000) > soft_limit(1_000_000).mul_f64(1.3));
+    }
+
+    fn soft_limits(clock: Clock) -> [Duration; 4] {
+        let allowance = clock.allowance(44, Pace::guessed(1), &Tuning::TUNED);
+        [0, STEADY_AFTER, 6, 50].map(|passes| allowance.soft(passes, &Tuning::TUNED))
+    }
+
+    #[test]
+    fn a_move_gets_less_time_the_longer_it_has_been_the_best() {
+        let [changed, recent, steady, obvious] =
+            soft_limits(Clock::new(Duration::from_secs(60), Duration::ZERO));
+        assert_eq!(changed, recent);
+        assert!(steady < changed / 2 && obvious < steady);
+        assert!(obvious > changed / 30);
+    }
+
+    #[test]
+    fn time_that_would_be_lost_is_not_saved() {
+        let clock = Clock::new(Duration::from_secs(10), Duration::ZERO).refilled_after(1);
+        assert!(soft_limits(clock).iter().all(|&soft| soft > Duration::from_secs(9)));
     }
 
     #[test]

@@ -1,9 +1,7 @@
 //! Iterative deepening. Each pass is one search of the root. The passes first grow deeper; once
 //! they reach the end of the game, they prune less and less.
 
-use std::time::Duration;
-
-use super::clock::Pace;
+use super::clock::{Allowance, Pace};
 use super::node::{Best, Kind, Node};
 use super::order::List;
 use super::passes::{Finished, Passes, Running};
@@ -99,8 +97,8 @@ pub(super) struct Deepening<'a, 'w, K> {
     pub(super) board: Board,
     pub(super) limits: &'a Limits,
     pub(super) started: Instant,
-    /// No new pass starts after this much time.
-    pub(super) soft_limit: Option<Duration>,
+    /// The time for this move, if the search is on a clock.
+    pub(super) allowance: Option<Allowance>,
     pub(super) pace: &'a mut Pace,
     pub(super) observe: &'a mut dyn FnMut(&Report),
     pub(super) report: Report,
@@ -188,15 +186,9 @@ impl<K: Kernel> Deepening<'_, '_, K> {
     }
 
     fn is_time_to_move(&self, moves: u64, steady_passes: u32) -> bool {
-        let Some(soft_limit) = self.soft_limit else { return false };
-        // A best move that has just changed gets more time, and one that stays the same gets less.
-        let tuning = self.worker.tuning();
-        let patience = match steady_passes {
-            0 => tuning.unsettled_patience,
-            1..6 => tuning.settling_patience,
-            _ => tuning.settled_patience,
-        };
-        moves.count_ones() == 1 || self.started.elapsed() >= soft_limit * patience as u32 / 64
+        let Some(allowance) = self.allowance else { return false };
+        let soft_limit = allowance.soft(steady_passes, self.worker.tuning());
+        moves.count_ones() == 1 || self.started.elapsed() >= soft_limit
     }
 
     fn publish(&mut self, pending: Option<(u8, Score, Score)>) {

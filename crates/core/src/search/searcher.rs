@@ -198,7 +198,7 @@ impl Searcher {
             board,
             limits,
             started,
-            soft_limit: allowance.map(|allowance| allowance.soft),
+            allowance,
             pace: &mut self.pace,
         };
         (shared, team)

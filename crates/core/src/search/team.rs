@@ -1,9 +1,8 @@
 //! Runs one search: the calling thread deepens, and the helpers take the moves that it offers.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
-use super::clock::Pace;
+use super::clock::{Allowance, Pace};
 use super::offers::Offers;
 use super::root::Deepening;
 use super::worker::{Local, Shared, Worker};
@@ -22,8 +21,8 @@ pub(super) struct Team<'a> {
     pub(super) board: Board,
     pub(super) limits: &'a Limits,
     pub(super) started: Instant,
-    /// No new pass starts after this much time.
-    pub(super) soft_limit: Option<Duration>,
+    /// The time for this move, if the search is on a clock.
+    pub(super) allowance: Option<Allowance>,
     pub(super) pace: &'a mut Pace,
 }
 
@@ -47,14 +46,14 @@ impl Team<'_> {
         shared: &Shared,
         observe: &mut dyn FnMut(&Report),
     ) -> Report {
-        let Self { locals, helpers, board, limits, started, soft_limit, pace, .. } = self;
+        let Self { locals, helpers, board, limits, started, allowance, pace, .. } = self;
         let (own, others) = locals.split_at_mut(1);
         let deepening = Deepening {
             worker: Worker::new(kernel, 0, shared, &mut own[0]),
             board,
             limits,
             started,
-            soft_limit,
+            allowance,
             pace,
             observe,
             report: Report::blank(),

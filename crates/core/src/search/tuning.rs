@@ -95,23 +95,17 @@ tuning! {
     /// The margin of the first pass to the end on a budget, in 32nds of a standard deviation
     first_end_cut: 22 in 4..=48,
     /// The empties that are solved in a second at the reference speed, in tenths
-    solve_empties: 240 in 180..=340,
-    /// A move's share of the clock in the opening, in 64ths of an even one
-    opening_share: 51 in 16..=128,
-    /// A move's share of the clock after the opening, in 64ths of an even one
-    middle_share: 70 in 32..=128,
-    /// No pass starts after this much of a move's share, in 64ths
-    soft_share: 42 in 16..=96,
-    /// The factor on `soft_share` if the best move has just changed, in 64ths
-    unsettled_patience: 90 in 48..=200,
-    /// The factor on `soft_share` if the best move has stood for up to five passes, in 64ths
-    settling_patience: 70 in 32..=128,
-    /// The factor on `soft_share` if the best move has stood for longer, in 64ths
-    settled_patience: 54 in 16..=96,
+    solve_empties: 237 in 180..=340,
+    /// No pass starts after this much of a move's share of the clock, in 64ths
+    soft_share: 109 in 32..=256,
+    /// The factor on `soft_share` for each further pass that the best move stands, in 64ths
+    steady_factor: 47 in 32..=64,
+    /// The least that `soft_share` shrinks to, in 64ths of a move's share
+    least_share: 7 in 1..=64,
     /// A search is cut off after this much of a move's share, in 64ths
-    hard_share: 160 in 64..=320,
+    hard_share: 384 in 64..=768,
     /// The share that is kept for solving the game, in tenths of a move's
-    solve_shares: 18 in 10..=50,
+    solve_shares: 17 in 10..=50,
 }
 
 impl Default for Tuning {
