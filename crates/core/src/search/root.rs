@@ -58,6 +58,8 @@ fn plan(empties: u32, limits: &Limits, tuning: &Tuning) -> Vec<Pass> {
     let mut passes = vec![midgame(1)];
     let first = f64::from(tuning.first_end_cut) / 32.0;
     let selective: &[f64] = if limits.is_budgeted() {
+        // Midgame passes go on almost to the end. They reduce late moves, and so find a good move
+        // sooner than a selective pass to the end does.
         passes.extend((2..=empties.saturating_sub(tuning.short_of_end as u32)).map(midgame));
         if empties < BUDGETED_SIGMAS_FROM { &[] } else { &BUDGETED_SIGMAS.map(|more| first + more) }
     } else {

@@ -91,7 +91,7 @@ tuning! {
     /// Half the first window round the previous score, in 128ths of a disc
     aspiration: 143 in 32..=512,
     /// On a budget, midgame passes stop this many moves short of the end
-    short_of_end: 12 in 6..=20,
+    short_of_end: 6 in 2..=20,
     /// The margin of the first pass to the end on a budget, in 32nds of a standard deviation
     first_end_cut: 22 in 4..=48,
     /// The empties that are solved in a second at the reference speed, in tenths
