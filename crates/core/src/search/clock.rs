@@ -152,7 +152,7 @@ mod tests {
             let mut pace = Pace::guessed(1);
             pace.note(nodes, Duration::from_secs(1), false);
             Clock::new(Duration::from_secs(10), Duration::ZERO)
-                .allowance(36, pace, &Tuning::TUNED)
+                .allowance(44, pace, &Tuning::TUNED)
                 .soft(0, &Tuning::TUNED)
         };
         assert!(soft_limit(100_000_000) > soft_limit(1_000_000).mul_f64(1.3));

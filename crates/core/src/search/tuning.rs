@@ -95,17 +95,17 @@ tuning! {
     /// The margin of the first pass to the end on a budget, in 32nds of a standard deviation
     first_end_cut: 22 in 4..=48,
     /// The empties that are solved in a second at the reference speed, in tenths
-    solve_empties: 237 in 180..=340,
+    solve_empties: 250 in 180..=340,
     /// No pass starts after this much of a move's share of the clock, in 64ths
-    soft_share: 109 in 32..=256,
+    soft_share: 190 in 32..=384,
     /// The factor on `soft_share` for each further pass that the best move stands, in 64ths
     steady_factor: 47 in 32..=64,
     /// The least that `soft_share` shrinks to, in 64ths of a move's share
-    least_share: 7 in 1..=64,
+    least_share: 13 in 1..=64,
     /// A search is cut off after this much of a move's share, in 64ths
     hard_share: 384 in 64..=768,
     /// The share that is kept for solving the game, in tenths of a move's
-    solve_shares: 17 in 10..=50,
+    solve_shares: 14 in 10..=50,
 }
 
 impl Default for Tuning {
