@@ -63,7 +63,9 @@ for (const [name, browser] of Object.entries(BROWSERS)) {
     await driver.send("back", {});
     await driver.send("back", {});
     const countGames = () =>
-      window.engine?.isOnline && window.engine.ask("saved").then(({ games }) => games.length);
+      window.engine?.isOnline
+        ? window.engine.ask("saved").then(({ games }) => games.length)
+        : document.getElementById("trouble").textContent;
     // The driver's script is lost if the page reloads under it.
     await eventually(() => driver.run(countGames).catch(String), 1);
     await driver.reads("#opening", "Perpendicular");

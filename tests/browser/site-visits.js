@@ -57,6 +57,19 @@ function visit(name, tell) {
   });
 }
 
+/** This runs in the page. The first `count` workers that unpack a file get only a part of it. */
+function spoilUnpacking(count) {
+  const { postMessage } = Worker.prototype;
+  let spoilt = 0;
+  Worker.prototype.postMessage = function (message) {
+    const isSpoilt = message.packed && spoilt++ < count;
+    postMessage.call(
+      this,
+      isSpoilt ? { ...message, packed: message.packed.slice(0, 99) } : message,
+    );
+  };
+}
+
 /** Lets the page's scripts reach the page's own engine as `engine`, once it has the full network. */
 async function withEngine({ page }, host) {
   await page.evaluate(async (module) => {
@@ -298,3 +311,16 @@ visit(
     assert.equal((await again("explore", { depth: 1 })).games, 3);
   },
 );
+
+visit("a file that fails to unpack once is unpacked again", async ({ context, open }) => {
+  await context.addInitScript(spoilUnpacking, 1);
+  const tab = await open("#game=f5d6");
+  await tab.reads("#opening", "Perpendicular");
+});
+
+visit("a file that never unpacks is named on the page", async ({ context, host }) => {
+  await context.addInitScript(spoilUnpacking, Number.MAX_SAFE_INTEGER);
+  const tab = new Tab(await context.newPage());
+  await tab.page.goto(host.url);
+  await tab.reads("#trouble", /data\/\S+\.bin: it is damaged/);
+});

@@ -34,13 +34,11 @@ async function download({ url, bytes }, onPiece) {
 let unpacker;
 
 /**
- * Fetches a file that is compressed with xz, and unpacks it.
- * @param {Asset} asset
- * @returns {Promise<Blob>}
+ * @param {WebAssembly.Module} module
+ * @param {Blob} packed
+ * @returns {Promise<Blob | string>} The content, or the cause of a failure.
  */
-export async function downloadUnpacked(asset) {
-  unpacker ??= download(assets.unpacker).then(compile);
-  const [module, packed] = await Promise.all([unpacker, download(asset)]);
+async function unpackInWorker(module, packed) {
   const worker = new Worker(new URL("unpack-worker.js", import.meta.url), { type: "module" });
   const outcome = await new Promise((resolve) => {
     worker.onmessage = ({ data }) => resolve(data);
@@ -48,6 +46,20 @@ export async function downloadUnpacked(asset) {
     worker.postMessage({ module, packed });
   });
   worker.terminate();
+  return outcome;
+}
+
+/**
+ * Fetches a file that is compressed with xz, and unpacks it.
+ * @param {Asset} asset
+ */
+export async function downloadUnpacked(asset) {
+  unpacker ??= download(assets.unpacker).then(compile);
+  const [module, packed] = await Promise.all([unpacker, download(asset)]);
+  let outcome = await unpackInWorker(module, packed);
+  // On a busy machine, WebKit 2.50 runs the unpacker wrongly about once in several hundred,
+  // while it compiles the module in the background. Such a run traps or fails the file's checksum.
+  if (typeof outcome === "string") outcome = await unpackInWorker(module, packed);
   if (typeof outcome === "string") throw new Error(`${asset.url}: ${outcome}`);
   return outcome;
 }
