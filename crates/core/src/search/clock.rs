@@ -69,8 +69,10 @@ impl Pace {
 /// The time for one move.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Allowance {
-    /// An even share of the clock, in seconds. It is None if time that is saved would be lost.
-    share: Option<f64>,
+    /// An even share of the clock, in seconds.
+    share: f64,
+    /// Whether the clock is refilled after this move, so that any time that is saved is lost.
+    is_last_before_refill: bool,
     /// The search is cut off here.
     pub(super) hard: Duration,
 }
@@ -78,13 +80,15 @@ pub(super) struct Allowance {
 impl Allowance {
     /// No new pass starts after this much time.
     ///
-    /// A best move that has stood for many passes is seldom overturned by another one. So the limit
-    /// shrinks with each of the `steady_passes`, and the time is saved for harder moves.
+    /// A best move that has stood for many passes is seldom overturned by a further pass. So the
+    /// limit shrinks with each of the `steady_passes`, and the time is saved for harder moves.
     pub(super) fn soft(self, steady_passes: u32, tuning: &Tuning) -> Duration {
-        let Some(share) = self.share else { return self.hard };
+        if self.is_last_before_refill {
+            return self.hard;
+        }
         let discounts = steady_passes.saturating_sub(STEADY_AFTER) as i32;
         let shrunk = fraction(tuning.soft_share) * fraction(tuning.steady_factor).powi(discounts);
-        let soft = share * shrunk.max(fraction(tuning.least_share));
+        let soft = self.share * shrunk.max(fraction(tuning.least_share));
         Duration::from_secs_f64(soft).min(self.hard.mul_f64(LATEST_START))
     }
 }
@@ -123,7 +127,8 @@ impl Clock {
 
         let most = if own_moves == 1.0 { usable } else { LARGEST_SHARE * usable };
         Allowance {
-            share: (self.moves_to_go != Some(1)).then_some(share),
+            share,
+            is_last_before_refill: self.moves_to_go == Some(1),
             hard: Duration::from_secs_f64((fraction(tuning.hard_share) * share).min(most)),
         }
     }
@@ -170,6 +175,19 @@ mod tests {
         assert_eq!(changed, recent);
         assert!(steady < changed / 2 && obvious < steady);
         assert!(obvious > changed / 30);
+    }
+
+    #[test]
+    fn no_pass_starts_after_45_percent_of_the_clock_while_more_moves_are_to_come() {
+        let remaining = Duration::from_secs(10);
+        for increment in [Duration::ZERO, Duration::from_secs(5)] {
+            let soft_limit = |empties| {
+                let clock = Clock::new(remaining, increment);
+                clock.allowance(empties, Pace::guessed(1), &Tuning::TUNED).soft(0, &Tuning::TUNED)
+            };
+            let longest = (3..=60).map(soft_limit).max().unwrap();
+            assert!((0.44..0.45).contains(&longest.div_duration_f64(remaining)), "{longest:?}");
+        }
     }
 
     #[test]

@@ -94,7 +94,7 @@ tuning! {
     short_of_end: 6 in 2..=20,
     /// The margin of the first pass to the end on a budget, in 32nds of a standard deviation
     first_end_cut: 22 in 4..=48,
-    /// The empties that are solved in a second at the reference speed, in tenths
+    /// The empties that the clock expects to solve in a second at the reference speed, in tenths
     solve_empties: 250 in 180..=340,
     /// No pass starts after this much of a move's share of the clock, in 64ths
     soft_share: 190 in 32..=384,
