@@ -57,8 +57,8 @@ export async function downloadUnpacked(asset) {
   unpacker ??= download(assets.unpacker).then(compile);
   const [module, packed] = await Promise.all([unpacker, download(asset)]);
   let outcome = await unpackInWorker(module, packed);
-  // On a busy machine, WebKit 2.50 runs the unpacker wrongly about once in several hundred,
-  // while it compiles the module in the background. Such a run traps or fails the file's checksum.
+  // In WebKit 2.50 on a busy machine, one run of the unpacker in several hundred goes wrong on a
+  // good file. Such a run traps or reports damage, and a second one has always succeeded.
   if (typeof outcome === "string") outcome = await unpackInWorker(module, packed);
   if (typeof outcome === "string") throw new Error(`${asset.url}: ${outcome}`);
   return outcome;
