@@ -107,8 +107,8 @@ impl Checkpoint {
         let mut entries = Vec::new();
         while !fields.0.is_empty() {
             let (board, stored) = (take_board(&mut fields)?, fields.take::<Stored>()?);
-            if !stored.is_plausible() {
-                bail!("the file is damaged: a score is out of range");
+            if !stored.is_plausible(board) {
+                bail!("the file is damaged: no search has such a result");
             }
             entries.push((board, stored));
         }

@@ -60,11 +60,17 @@ impl Stored {
         Square::from_index(self.best)
     }
 
-    /// Whether a search could have stored these bounds.
-    pub(super) fn is_plausible(self) -> bool {
-        let scale = -Score::INFINITE.0..=Score::INFINITE.0;
-        self.lower <= self.upper
-            && [self.lower, self.upper].iter().all(|&bound| scale.contains(&bound.into()))
+    /// Whether a search of `board` could have stored this entry.
+    pub(super) fn is_plausible(self, board: Board) -> bool {
+        let is_proof = self.reaches(board.empties()) && self.selectivity == Selectivity::NONE.0;
+        let is_score = |score: Score| {
+            score.abs() <= Score::WIPE_OUT && (!is_proof || score == score.even_floor().fine())
+        };
+        let [lower, upper] = [self.lower, self.upper].map(|bound| Score(bound.into()));
+        lower <= upper
+            && (lower == -Score::INFINITE || is_score(lower))
+            && (upper == Score::INFINITE || is_score(upper))
+            && self.best().is_none_or(|square| board.moves() & square.bit() != 0)
     }
 
     /// Whether this entry comes from a search of at least `depth`.
