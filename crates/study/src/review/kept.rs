@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use outflank_core::binary::{self, Fields, Format};
-use outflank_core::error::{At, Result, error};
+use outflank_core::error::{At, Result, bail, error};
 use outflank_core::rules::{Game, Move, Score, Square};
 use outflank_records::files::{self, Destination};
 
@@ -62,6 +62,19 @@ fn take_score(fields: &mut Fields) -> Result<Score> {
     Ok(Score(fields.take::<i16>()?.into()))
 }
 
+/// Fails if no review could have made the judgement.
+fn checked(judged: Judgement) -> Result<Judgement> {
+    let Judgement { position, score, best_score, .. } = judged;
+    judged.line.iter().try_fold(position, |before, &played| before.play(played))?;
+    for &(choice, _) in &judged.choices {
+        position.play(choice)?;
+    }
+    if score > best_score {
+        bail!("the move is worth more than the best one");
+    }
+    Ok(judged)
+}
+
 impl ReviewKey {
     /// The bytes in which a whole review of this key's game is kept.
     pub fn encode(&self, review: &Review) -> Vec<u8> {
@@ -91,7 +104,7 @@ impl ReviewKey {
             let [exact, from_book, line_len, choice_count] = fields.take::<[u8; 4]>()?;
             let line: Vec<_> = (0..line_len).map(|_| take_move(fields)).collect::<Result<_>>()?;
             let choices = (0..choice_count).map(|_| Ok((take_move(fields)?, take_score(fields)?)));
-            Ok(Judgement {
+            checked(Judgement {
                 ply,
                 number,
                 position,
