@@ -8,6 +8,7 @@
 mod actions;
 mod board;
 mod host;
+mod memory;
 mod records;
 mod request;
 #[doc(hidden)]
@@ -19,10 +20,12 @@ mod session;
 mod tests;
 mod worker;
 
-pub use actions::{Queue, ReviewPart, Size, open_archive_files};
 #[doc(hidden)]
-pub use actions::{inspect, vocabulary};
+pub use actions::vocabulary;
+pub use actions::{Queue, ReviewPart, Size, open_archive_files};
 pub use host::{Folder, Host, Listed, LoadedArchive, Storage};
+#[doc(hidden)]
+pub use memory::MemoryStorage;
 pub use records::Games;
 pub use request::{LONGEST_REQUEST, Outlet};
 pub use service::Service;

@@ -13,12 +13,9 @@ mod searches;
 mod season;
 mod uploads;
 
-use std::sync::Arc;
-
 pub use analysis::Size;
 pub(crate) use analysis::size;
 pub use explorer::open_archive_files;
-use outflank_core::Position;
 use outflank_core::error::{Result, bail, excerpt};
 pub use reviews::ReviewPart;
 use serde_json::Value;
@@ -141,16 +138,4 @@ pub(crate) fn find(request: &Request) -> Result<&'static Action> {
 /// The names of all actions and of their fields, for the test that the manual describes each.
 pub fn vocabulary() -> impl Iterator<Item = &'static str> {
     ACTIONS.iter().flat_map(|action| action.fields().chain([action.name]))
-}
-
-/// Parses a line as a request and reads its fields, for the fuzzer.
-pub fn inspect(line: &str) {
-    if let Ok(request) = Request::parse(line, Arc::new(|_| true)) {
-        _ = find(&request);
-        _ = request.position();
-        _ = request.game();
-        _ = request.effort(Default::default());
-        _ = analysis::among(&request, &Position::START);
-        _ = explorer::filter(&request);
-    }
 }

@@ -2,63 +2,17 @@
 
 mod edits;
 
-use std::any::Any;
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
-use outflank_core::error::{Result, error};
-use outflank_core::sync::locked;
+use outflank_core::error::Result;
 use outflank_study::Settings;
 use outflank_study::opening::Openings;
 use serde_json::{Value, json};
 
-use crate::{Folder, Host, Job, Listed, Runner, Service, Session, Storage, Worker};
+use crate::{Host, Job, MemoryStorage, Runner, Service, Session, Worker};
 
 const NOW: Duration = Duration::from_secs(1000);
-
-#[derive(Default)]
-struct Memory(Mutex<BTreeMap<(Folder, String), Vec<u8>>>);
-
-impl Storage for Memory {
-    fn location(&self, _: Folder) -> Result<String> {
-        Ok("memory".into())
-    }
-
-    fn place(&self, _: Folder, name: &str) -> String {
-        name.into()
-    }
-
-    fn lock(&self) -> Result<Box<dyn Any>> {
-        Ok(Box::new(()))
-    }
-
-    fn list(&self, folder: Folder) -> Result<Vec<Listed>> {
-        let files = locked(&self.0);
-        let names = files.keys().filter(|(own, _)| *own == folder);
-        Ok(names.map(|(_, name)| Listed { name: name.clone(), modified: NOW }).collect())
-    }
-
-    fn contains(&self, folder: Folder, name: &str) -> bool {
-        locked(&self.0).contains_key(&(folder, name.into()))
-    }
-
-    fn read(&self, folder: Folder, name: &str, _limit: usize) -> Result<Vec<u8>> {
-        let bytes = locked(&self.0).get(&(folder, name.into())).cloned();
-        bytes.ok_or_else(|| error!("there is no {name}"))
-    }
-
-    fn write(&self, folder: Folder, name: &str, bytes: &[u8]) -> Result<()> {
-        locked(&self.0).insert((folder, name.into()), bytes.into());
-        Ok(())
-    }
-
-    fn rename(&self, from: (Folder, &str), to: (Folder, &str)) -> Result<()> {
-        let bytes = self.read(from.0, from.1, usize::MAX)?;
-        locked(&self.0).remove(&(from.0, from.1.into()));
-        self.write(to.0, to.1, &bytes)
-    }
-}
 
 struct AtOnce(Worker);
 
@@ -73,7 +27,8 @@ impl Runner for AtOnce {
 
 /// Starts a service, and returns the function that asks it.
 fn client() -> impl FnMut(Value) -> Value {
-    let host = Host { storage: Box::new(Memory::default()), clock: || NOW, read_archive: None };
+    let host =
+        Host { storage: Box::new(MemoryStorage::default()), clock: || NOW, read_archive: None };
     let mut settings = Settings::default();
     settings.options = settings.options.threads(1);
     settings.use_book = false;
