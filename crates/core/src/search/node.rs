@@ -63,7 +63,7 @@ impl Node {
     }
 
     /// Whether no estimate can enter the result.
-    fn is_proof(&self) -> bool {
+    pub(super) fn is_proof(&self) -> bool {
         self.reaches_end() && self.selectivity == Selectivity::NONE
     }
 

@@ -302,6 +302,12 @@ impl<K: Kernel> Deepening<'_, '_, K> {
             } else {
                 return Ok((best, Bound::Equal));
             }
+            // Only a false entry in the table, as from a faulty checkpoint, lets a proof contradict
+            // itself. The window would then shift for ever, so the search ends without a proof.
+            if node.is_proof() && lower > upper {
+                log::error!("the hash table holds a false score, so the proof is given up");
+                return Err(Aborted);
+            }
             failures += 1;
             if reaches_end && is_first && !self.report.lines.is_empty() {
                 self.publish(Some((pass.selectivity.confidence(), lower.min(upper), upper)));
