@@ -84,6 +84,9 @@ impl Play {
             bail!("`level`: expected a number from {} to {}", LEVELS.start(), LEVELS.end());
         }
         setup.human.map(human::check_strength).transpose().at("`human`")?;
+        if setup.margins.iter().any(|margin| margin.abs() > 64.0) {
+            bail!("`margins`: expected numbers from -64 to 64");
+        }
         let humans =
             Color::BOTH.map(|color| setup.strength().is_none() || color == setup.color.color());
         let mut live = LiveGame::new(game, humans, setup.scoring()?);

@@ -187,3 +187,16 @@ fn in_a_game_of_version_1_what_was_played_is_the_main_line_again() {
     assert_eq!(opened["game"]["moves"], json!(line("f5d6c3")));
     assert_eq!((&opened["game"]["result"], &opened["state"]), (&json!(6.0), &json!({ "own": 1 })));
 }
+
+#[test]
+fn a_match_cannot_start_from_a_margin_that_no_game_has() {
+    let start = |margin: i32| {
+        let setup = json!({ "games": 2, "margins": [margin] });
+        editor(json!({ "moves": [] }))(json!({ "do": "start", "setup": setup }))
+    };
+    assert_eq!(start(-64)["play"]["match"]["discs"], -64.0);
+    assert_eq!(
+        start(-65)["outcomes"][0]["error"],
+        "`setup`: `margins`: expected numbers from -64 to 64"
+    );
+}
