@@ -60,3 +60,12 @@ fn a_host_without_threads_or_files_gets_searches_reviews_and_saved_games() {
     ask(json!({ "action": "discard", "name": name }));
     assert_eq!(ask(json!({ "action": "saved" }))["count"], 0);
 }
+
+#[test]
+fn the_numbers_in_a_saved_state_keep_every_digit() {
+    let mut ask = client();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let state: Value = (0..100).map(|_| 60.0 * rng.f64()).collect();
+    ask(json!({ "action": "save", "name": "a", "game": "f5", "state": state }));
+    assert_eq!(ask(json!({ "action": "load", "name": "a" }))["state"], state);
+}
