@@ -9,8 +9,12 @@ use outflank_core::notation::{decimal, seconds};
 use crate::tree::{Annotation, Node};
 
 impl Annotation {
+    /// Adds a comment without the white space around it.
     pub(super) fn add_comment(&mut self, text: &str) {
-        let text = text.trim();
+        self.add_verbatim(text.trim());
+    }
+
+    pub(super) fn add_verbatim(&mut self, text: &str) {
         if !text.is_empty() && !self.comment.is_empty() {
             self.comment.push('\n');
         }

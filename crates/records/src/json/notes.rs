@@ -131,7 +131,8 @@ fn annotate(tree: &mut Tree, line: Start, notes: Vec<Note>, warnings: &mut Warni
             new.markup.into_iter().partition(|(key, values)| {
                 !key.is_empty() && !values.is_empty() && (is_free_key(key) || is_markup(key))
             });
-        old.add_comment(&new.comment);
+        // The board saves and reads a comment at each keystroke, so a space at its end must stay.
+        old.add_verbatim(&new.comment);
         old.glyphs.extend(new.glyphs);
         old.markup.extend(markup);
         old.evaluation = old.evaluation.or(new.evaluation);

@@ -57,6 +57,17 @@ fn a_deleted_move_that_is_played_again_is_restored_only_once() {
 }
 
 #[test]
+fn a_comment_keeps_its_spaces_from_one_keystroke_to_the_next() {
+    let mut edit = editor(json!("f5"));
+    let whole = " A good move.\n\nOr ";
+    for len in 1..=whole.len() {
+        let [was, text] = [len - 1, len].map(|len| &whole[..len]);
+        let answer = edit(json!({ "do": "comment", "line": ["f5"], "was": was, "text": text }));
+        assert_eq!(answer["nodes"][1]["comment"], text);
+    }
+}
+
+#[test]
 fn undoing_a_move_never_deletes_another_clients_comment() {
     let mut edit = editor(json!("f5"));
     let added = edit(json!({ "do": "add", "line": line("f5d6") }));
