@@ -109,6 +109,10 @@ fn filters_narrow_the_games_and_an_ambiguous_name_lists_its_candidates() {
     assert_eq!(games(&["--player", "berg åke"]), 4);
     assert_eq!(games(&["--player", "AKE", "--color", "white"]), 1);
     assert_eq!(["2016-2025", "2020", "-2019"].map(|years| games(&["--years", years])), [2, 1, 1]);
+    assert_eq!(
+        ["2016〜2025", "２０１６～２０２５", "2020年"].map(|it| games(&["--years", it])),
+        [2, 2, 1]
+    );
     let refused = |more: &str, cause| {
         folder.run(&format!("explore --archive games.csv {more}")).fails_with(cause)
     };
