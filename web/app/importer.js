@@ -74,18 +74,24 @@ export class Importer {
     this.engine = engine;
   }
 
-  /** Takes what is pasted or dropped anywhere on the page. */
+  /** Takes what is pasted or dropped anywhere on the page, apart from text in a field. */
   listen() {
-    document.onpaste = ({ target, clipboardData }) => {
-      const isTyping = target instanceof Element && target.matches("input, textarea");
-      if (!isTyping) this.#receive(clipboardData);
+    /** @param {Event} event */
+    const isInField = ({ target }) =>
+      target instanceof Element && target.matches("input, textarea");
+    /** @param {DragEvent} event */
+    const isForField = (event) => isInField(event) && !event.dataTransfer?.types.includes("Files");
+    document.onpaste = (event) => {
+      if (!isInField(event)) this.#receive(event.clipboardData);
     };
     document.ondragover = (event) => {
+      if (isForField(event)) return;
       event.preventDefault();
       document.body.classList.add("dropping");
     };
     document.ondragleave = () => document.body.classList.remove("dropping");
     document.ondrop = (event) => {
+      if (isForField(event)) return;
       event.preventDefault();
       document.body.classList.remove("dropping");
       this.#receive(event.dataTransfer);
