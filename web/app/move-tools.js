@@ -29,6 +29,20 @@ function canPromote(game, node) {
 }
 
 /**
+ * Replaces the text of a box. Somebody may be typing there while another tab changes the comment,
+ * so the caret stays with the words around it.
+ * @param {HTMLTextAreaElement} box
+ * @param {string} text
+ */
+function replaceText(box, text) {
+  const { value, selectionEnd } = box;
+  const isStartSame = text.startsWith(value.slice(0, selectionEnd));
+  const caret = Math.max(0, selectionEnd + (isStartSame ? 0 : text.length - value.length));
+  box.value = text;
+  if (document.activeElement === box) box.setSelectionRange(caret, caret);
+}
+
+/**
  * @param {import("./state.js").State} state
  * @param {import("./engine.js").Engine} engine
  */
@@ -62,8 +76,12 @@ export function moveTools(state, engine) {
   byId("marks").append(...marks.map(({ button }) => button));
 
   comment.oninput = () => {
+    if (comment.value === shownComment) return;
     make({ do: "comment", line: notedNode().moves(), was: shownComment, text: comment.value });
     shownComment = comment.value;
+  };
+  comment.onkeydown = ({ key, isComposing }) => {
+    if (key === "Escape" && !isComposing) comment.blur();
   };
   byId("promote").onclick = () => make({ do: "promote", line: state.node.moves() });
   byId("delete").onclick = () => {
@@ -78,7 +96,7 @@ export function moveTools(state, engine) {
     const { game, node, history } = state;
     const noted = notedNode();
     shownComment = state.commentOn(noted);
-    if (comment.value !== shownComment) comment.value = shownComment;
+    if (comment.value !== shownComment) replaceText(comment, shownComment);
     /** @type {(button: Element, isPossible: unknown) => void} */
     const enable = (button, isPossible) =>
       setAttributes(button, { disabled: !isPossible || !engine.isOnline });
