@@ -133,8 +133,8 @@ function assemble(state, engine, importer) {
       byId("content").scrollTop = 0;
     };
   }
-  // Undo would change a game that is hidden behind the position that is being set up.
-  const undoKeys = () => (state.isSettingUp ? {} : tools.keys);
+  // Where the moves are hidden, nobody would see what Undo has changed.
+  const undoKeys = () => (openTab().notation() === "nothing" ? {} : tools.keys);
   listenToKeys(() => ({ ...commonKeys, ...undoKeys(), ...openTab().keys }), choose);
   setUpHeadingDialog(state);
   setUpAppearance(state, stage.board);
