@@ -68,7 +68,7 @@ export function matcher(search) {
   const text = withoutAccents(search);
   const words = text.split(/[\s,]+/);
   const squares = text.replace(/pass|\b\d+\.|[\s,.-]/g, "");
-  const isMoves = /^([a-h][1-8])+$/.test(squares);
+  const isMoves = /^([a-h][1-8])+[a-h]?$/.test(squares);
   return (game) => {
     const { heading, transcript } = searchTextsOf(game);
     if (isMoves && transcript.includes(squares)) return true;
