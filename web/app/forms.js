@@ -2,7 +2,7 @@
 
 import { html } from "draw/dom.js";
 import { localize } from "draw/language.js";
-import { attempt } from "./tasks.js";
+import { attempt, dismissNotice } from "./tasks.js";
 
 /** @param {HTMLFormElement} form */
 export const fieldsOf = (form) =>
@@ -26,6 +26,7 @@ export function setFields(form, values) {
 export function onSubmit(form, work) {
   form.onsubmit = (event) => {
     event.preventDefault();
+    dismissNotice();
     attempt(() => work(fieldsOf(form)));
   };
 }
