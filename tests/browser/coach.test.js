@@ -103,7 +103,7 @@ story(
     });
     await tab.reads("#repertoire-state", "This repertoire has 5 moves.");
     await tab.reads("#repertoire-advice", /2\. f4, where .. is better/);
-    await tab.reads("#repertoire-advice", /You played 4\. f6 in place of d2/);
+    await tab.reads("#repertoire-advice", /4\. f6 in place of d2\s+Ada · 1 game/);
 
     await tab.play("f5");
     await tab.reads("#repertoire-moves", /d6\s+my <i>main<\/i> line/);
@@ -152,9 +152,8 @@ story(
     await eventually(async () => (await tab.mainLine()).length, 4);
 
     await coachPage(tab, "My season");
+    await tab.page.locator("#season-form [name=player]").pressSequentially("bo");
     await tab.choose("Games from", "archive");
-    await tab.page.locator("#season-form [name=player]").fill("bo");
-    await tab.button("Show");
     await tab.reads("#season-state", /^1 game of Bo/);
   },
 );

@@ -468,10 +468,10 @@ repertoire-size =
 gaps = Common replies that it does not cover
 unsound = Moves that the engine thinks unsound
 unsound-checking = Checking…
-departures = Where your games left it
+departures = Where the games left it
 departures-need-games = Choose your games under My season.
-departure-own = You played { $move } in place of { $expected }
-departure-other = Your opponent played { $move }
+departure-own = { $move } in place of { $expected }
+departure-other = The opponent played { $move }
 import-lines = Import…
 export-lines = Export { $format }
 

@@ -2,6 +2,7 @@
 
 import { byId, fill, html, setAttributes, write } from "draw/dom.js";
 import { t } from "draw/language.js";
+import { storedName } from "draw/translate.js";
 import { lineText, moveText, rounded } from "draw/words.js";
 import { download } from "../download.js";
 import { onFilesChosen } from "../forms.js";
@@ -87,7 +88,8 @@ export function repertoirePage(state, engine, importer, season, due) {
       for (const id of ["content", "panel-coach"]) byId(id).scrollTop = 0;
     };
     const text = t(own ? "departure-own" : "departure-other", moves);
-    return linkRow([text], t("games", { count: indices.length }), "", go);
+    const games = t("games", { count: indices.length });
+    return linkRow([text], `${storedName(season.found?.player ?? "")} · ${games}`, "", go);
   }
 
   /** @param {NonNullable<typeof shown>} repertoire */

@@ -185,7 +185,10 @@ export function seasonPage(state, engine, season, due, openPage) {
   onSubmit(form, submit);
   form.oninput = () => state.refresh();
   byId("season-source").onchange = () => {
-    setFields(form, { player: "", years: "" });
+    // A filter that fitted the earlier games is cleared, but one that has just been typed stays.
+    const { player, years } = fieldsOf(form);
+    const isShown = player.trim() === season.choice.player && years.trim() === season.choice.years;
+    if (isShown && !season.fault) setFields(form, { player: "", years: "" });
     attempt(submit);
   };
   const receive = (/** @type {File[]} */ files) => season.takeFiles(files);
