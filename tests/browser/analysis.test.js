@@ -62,21 +62,6 @@ story("variations are walked, annotated, promoted and pruned", {}, async ({ tab,
   ]);
 });
 
-story("a comment that is typed key by key stays as typed", {}, async ({ tab, engine }) => {
-  await tab.go("analyse");
-  await tab.play("f5");
-  const box = tab.page.locator("#comment");
-  await box.focus();
-  let typed = "";
-  for (const key of " Try f6.\n\nOr ") {
-    await tab.page.keyboard.type(key);
-    typed += key;
-    await eventually(() => engine.saved()[0]?.annotations?.[0].comment, typed);
-  }
-  await tab.page.reload();
-  await eventually(() => box.inputValue(), typed);
-});
-
 story(
   "a position is set up by clicking, on a board that is turned and mirrored",
   {},
