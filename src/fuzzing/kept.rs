@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use outflank_core::search::{Checkpoint, Watch};
 use outflank_core::shared_proof::{Answers, SharedProof};
-use outflank_core::{Game, Limits, Stop};
+use outflank_core::{Game, Limits, Report, Stop};
 use outflank_service::rows::Source;
 use outflank_service::rows::review::Sheet;
 use outflank_study::opening::Openings;
@@ -20,15 +20,18 @@ static GAME: LazyLock<Game> = LazyLock::new(|| {
         .unwrap()
 });
 
+/// Solves the game's position from a checkpoint, unless the checkpoint is refused.
+fn resume(bytes: &[u8]) -> Option<Report> {
+    let earlier = Checkpoint::from_bytes(&resealed(bytes)).ok()?;
+    let (position, limits) = (GAME.position(), Limits::default());
+    let watcher = |watch: &Watch| _ = watch.status();
+    small_engine().search_watched(&position, &limits, &Stop::new(), Some(&earlier), watcher).ok()
+}
+
 /// Carries on from a checkpoint. Its scores may be false, but the best line must be legal.
 pub fn checkpoint(bytes: &[u8]) {
-    let Ok(earlier) = Checkpoint::from_bytes(&resealed(bytes)) else { return };
+    let Some(report) = resume(bytes) else { return };
     let position = GAME.position();
-    let limits = Limits::default();
-    let watcher = |watch: &Watch| _ = watch.status();
-    let outcome =
-        small_engine().search_watched(&position, &limits, &Stop::new(), Some(&earlier), watcher);
-    let Ok(report) = outcome else { return };
     report.lines[0].moves.iter().try_fold(position, |before, &played| before.play(played)).unwrap();
 }
 
@@ -43,7 +46,7 @@ pub fn shared_proof(bytes: &[u8]) {
     SharedProof::from_bytes(&proof.to_bytes()).unwrap();
 }
 
-/// Takes the bytes as the judgements of a kept review, and writes it in each way.
+/// Takes the bytes as the judgements of a kept review, and writes them as JSON and as annotations.
 pub fn review(bytes: &[u8]) {
     let key = Reviewer::default().skip(GAME.moves().len() - 4).key(&GAME, "");
     let file = [&key.encode(&Review::default()), bytes].concat();
@@ -54,5 +57,16 @@ pub fn review(bytes: &[u8]) {
     for judged in &review.moves {
         judged.line.iter().try_fold(judged.position, |before, &it| before.play(it)).unwrap();
         assert!(judged.choices.iter().all(|&(choice, _)| judged.position.play(choice).is_ok()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checkpoint_that_contradicts_itself_proves_nothing() {
+        let report = resume(include_bytes!("../../tests/fuzz/checkpoint/contradiction")).unwrap();
+        assert!(!report.is_exact());
     }
 }
