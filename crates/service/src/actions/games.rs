@@ -62,9 +62,7 @@ pub(super) fn match_score(_: &mut Worker, request: &Request) -> Result<Value> {
     let mut own = Results::default();
     let mut record = Record::default();
     for margin in request.need::<Vec<i8>>("margins")? {
-        if margin.unsigned_abs() > 64 {
-            bail!("`margins`: expected numbers from -64 to 64");
-        }
+        board::check_margin(margin.into())?;
         record.verdict = Some(Verdict::Margin(margin.into()));
         own.add(&record, Color::Black);
     }

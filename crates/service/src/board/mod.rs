@@ -14,5 +14,6 @@ mod view;
 
 pub(crate) use document::{Document, with_notes};
 pub(crate) use edit::{Context, Edit};
+pub(crate) use play::check_margin;
 pub(crate) use stored::{load, state};
 pub(crate) use view::view;

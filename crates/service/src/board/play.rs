@@ -58,6 +58,14 @@ pub(crate) struct Setup {
     pub(super) first_game: Option<String>,
 }
 
+/// Refuses an entry of `margins` that no game can end with.
+pub(crate) fn check_margin(margin: f64) -> Result<()> {
+    if margin.abs() > 64.0 {
+        bail!("`margins`: expected numbers from -64 to 64");
+    }
+    Ok(())
+}
+
 impl Setup {
     fn strength(&self) -> Option<Strength> {
         Strength::of(self.level, self.human)
@@ -84,9 +92,7 @@ impl Play {
             bail!("`level`: expected a number from {} to {}", LEVELS.start(), LEVELS.end());
         }
         setup.human.map(human::check_strength).transpose().at("`human`")?;
-        if setup.margins.iter().any(|margin| margin.abs() > 64.0) {
-            bail!("`margins`: expected numbers from -64 to 64");
-        }
+        setup.margins.iter().copied().try_for_each(check_margin)?;
         let humans =
             Color::BOTH.map(|color| setup.strength().is_none() || color == setup.color.color());
         let mut live = LiveGame::new(game, humans, setup.scoring()?);
