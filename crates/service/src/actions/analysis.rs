@@ -73,7 +73,7 @@ fn limits(request: &Request, service: &Service, empties: u32) -> Result<Limits> 
 }
 
 /// The moves to consider, if the request names any. All of them are legal.
-pub(super) fn among(request: &Request, position: &Position) -> Result<Option<Vec<Move>>> {
+fn among(request: &Request, position: &Position) -> Result<Option<Vec<Move>>> {
     let Some(names) = request.get::<Vec<&str>>("among")? else { return Ok(None) };
     if names.is_empty() {
         bail!("`among`: expected at least one move");
