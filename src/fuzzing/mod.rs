@@ -54,10 +54,10 @@ pub fn protocols(bytes: &[u8]) {
     }
 }
 
-/// Reads the bytes as a book in each format.
+/// Reads the bytes as a book in each format. Only a packed book is a file of one block.
 pub fn book(bytes: &[u8]) {
-    outflank_study::book::fuzzing::book(bytes);
-    outflank_study::book::fuzzing::book(&resealed(bytes));
+    use outflank_study::book::fuzzing::{book, is_packed};
+    if is_packed(bytes) { book(&resealed(bytes)) } else { book(bytes) }
 }
 
 #[cfg(test)]

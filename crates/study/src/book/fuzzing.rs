@@ -6,6 +6,11 @@ use super::file::Book;
 use super::graph::Graph;
 use super::{edax, egaroucid, packed};
 
+/// Whether the bytes start with the magic word of a packed book.
+pub fn is_packed(bytes: &[u8]) -> bool {
+    packed::FORMAT.begins(bytes)
+}
+
 /// Opens the bytes as a book of ours, of Edax's and of Egaroucid's. What is imported must open
 /// again.
 pub fn book(bytes: &[u8]) {
