@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::small_options;
 
 /// A request is stopped after this long, as it may ask for any amount of work.
-const PATIENCE: Duration = Duration::from_millis(20);
+const TIME_LIMIT: Duration = Duration::from_millis(20);
 
 /// Sets each flag that it is sent, at the time that comes with it.
 static TIMER: LazyLock<Sender<(Instant, Stop)>> = LazyLock::new(|| {
@@ -30,11 +30,11 @@ static TIMER: LazyLock<Sender<(Instant, Stop)>> = LazyLock::new(|| {
 });
 
 /// Answers each request before it takes the next.
-struct Impatient(Worker);
+struct TimedRunner(Worker);
 
-impl Runner for Impatient {
+impl Runner for TimedRunner {
     fn submit(&mut self, job: Job) -> Result<()> {
-        TIMER.send((Instant::now() + PATIENCE, job.stop_flag().clone())).unwrap();
+        TIMER.send((Instant::now() + TIME_LIMIT, job.stop_flag().clone())).unwrap();
         job.run(&mut self.0);
         Ok(())
     }
@@ -43,7 +43,7 @@ impl Runner for Impatient {
 }
 
 struct Client {
-    session: Session<Impatient>,
+    session: Session<TimedRunner>,
     messages: Receiver<String>,
 }
 
@@ -60,7 +60,7 @@ impl Client {
         let worker = Worker::new(service.with_human_model(HUMAN.clone()).into());
         let (sender, messages) = mpsc::channel();
         let outlet = Arc::new(move |message| sender.send(message).is_ok());
-        Self { session: Session::new(Impatient(worker), outlet), messages }
+        Self { session: Session::new(TimedRunner(worker), outlet), messages }
     }
 
     /// The final answer, of which there must be exactly one.

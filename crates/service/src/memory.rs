@@ -10,7 +10,7 @@ use outflank_core::sync::locked;
 
 use crate::host::{Folder, Listed, Storage};
 
-/// Keeps its files until it is dropped. It is for one writer, as its lock holds nobody back.
+/// Keeps its files until it is dropped. It is for one writer only, because `lock` does nothing.
 #[derive(Default)]
 pub struct MemoryStorage(Mutex<BTreeMap<(Folder, String), Vec<u8>>>);
 

@@ -38,7 +38,7 @@ impl Filter {
     /// Reads `2015-2025`, `2015-`, `-2025` or `2020`.
     pub fn parse_years(text: &str) -> Result<RangeInclusive<u16>> {
         let text = outflank_core::notation::to_ascii(text).replace("..", "-");
-        // Japanese and Chinese put a sign after a year, and a wave in place of the dash.
+        // Japanese and Chinese write 年 after a year, and a wave dash (〜) between two years.
         let text = text.replace('年', "").replace(['~', '〜'], "-");
         let (first, last) = text.split_once('-').unwrap_or((&text, &text));
         let year = |text: &str, if_missing| match text.trim() {
