@@ -75,7 +75,7 @@ story(
   async ({ tab }) => {
     await tab.go("games");
     await tab.counts("#saved button.row", 2);
-    await tab.reads("#saved p.row", /game-c.json: missing field `moves`/);
+    await tab.reads("#saved p.row", /game-c.json: missing field “moves”/);
   },
 );
 

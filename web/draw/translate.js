@@ -63,20 +63,14 @@ export function storedName(text) {
  * @returns {string}
  */
 function clause(text) {
-  const excerpt = /^`([^`]*)`$/.exec(text);
-  if (excerpt) return t("quoted", { text: excerpt[1] });
   const found = find("said-", text);
   if (!found) return text;
   const variables = Object.entries(found.variables).map(([name, value]) => [name, clause(value)]);
   return t(found.name, Object.fromEntries(variables));
 }
 
-/**
- * An error or a warning of the engine's, such as `move 2 (f5): f5 is already taken`.
- * @param {string} message
- */
-export function engineText(message) {
-  if (language() === "en") return message;
+/** @param {string} message */
+function translated(message) {
   const [head, ...rest] = message.split(SEPARATOR);
   let first = clause(head);
   for (let at = 0; at < rest.length; at += 2) {
@@ -87,4 +81,14 @@ export function engineText(message) {
     else first = t(separator === ":" ? "clauses-colon" : "clauses-semicolon", { first, second });
   }
   return first;
+}
+
+/**
+ * An error or a warning of the engine's, such as `move 2 (f5): f5 is already taken`. The engine puts
+ * an excerpt between backticks, and the page shows it in its language's quotation marks.
+ * @param {string} message
+ */
+export function engineText(message) {
+  const words = language() === "en" ? message : translated(message);
+  return words.replace(/`([^`]*)`/g, (_, text) => t("quoted", { text }));
 }

@@ -113,7 +113,7 @@ export class Season {
       }
     } catch (cause) {
       if (!(cause instanceof Error) || cause instanceof Unanswered) throw cause;
-      this.fault = causeText(cause).replaceAll("`", "");
+      this.fault = causeText(cause);
       this.state.refresh();
     }
   }

@@ -182,7 +182,7 @@ export function exploreTab(state, engine, importer, due) {
       present(summaryOf(found), rows, shares(found), gameList(found));
     } catch (cause) {
       if (!(cause instanceof Error) || cause instanceof Unanswered) throw cause;
-      present(engineText(cause.message).replaceAll("`", ""));
+      present(engineText(cause.message));
     }
   }
 
