@@ -80,3 +80,20 @@ story("a search for moves finds its games while a square is half typed", {}, asy
   await tab.settle();
   assert.ok((await tab.page.locator("#in-file .row").count()) > 0);
 });
+
+story(
+  "a year that is half typed is no error until it is entered",
+  { files: { "a.pgn": GAMES }, options: ["--archive", "a.pgn"] },
+  async ({ tab }) => {
+    await tab.go("explore");
+    const field = tab.page.locator("#filter [name=years]");
+    await field.pressSequentially("2020");
+    await tab.reads("#explored", "1 game.");
+    await field.pressSequentially("-20");
+    // Trying a move makes the page ask again, so its answer comes after those for the keys.
+    await tab.page.locator("#continuations .row").dispatchEvent("click");
+    await tab.reads("#continuations .row >> nth=0", /^d6/);
+    await field.press("Enter");
+    await tab.reads("#explored", /^“years”: expected years such as/);
+  },
+);

@@ -20,6 +20,8 @@ import { scoreBadge } from "../values.js";
 const PAGE = 30;
 /** Below this percentage, a part of a bar is too narrow for its number. */
 const NARROW = 14;
+/** Matches a text in which a year has fewer than four digits. */
+const SHORT_YEAR = /(?<!\p{Nd})\p{Nd}{1,3}(?!\p{Nd})/u;
 
 /**
  * A bar of wins, draws and losses.
@@ -99,6 +101,8 @@ export function exploreTab(state, engine, importer, due) {
   let shown = { position: "", values: /** @type {Value[]} */ ([]) };
   /** How many of the latest games the list skips, and for which position and filter. */
   let page = { skip: 0, question: "" };
+  /** The years of the filter. While a year is half typed, the earlier ones stay in force. */
+  let years = "";
 
   /**
    * @param {string} move
@@ -203,9 +207,9 @@ export function exploreTab(state, engine, importer, due) {
     const player = fieldsOf(form).player.trim() || undefined;
     // Every game has both colours, so a colour means something only for a named player.
     form.querySelector("[name=color]")?.toggleAttribute("disabled", !player);
-    const { color, years } = fieldsOf(form);
+    const { color } = fieldsOf(form);
     const position = state.game.textOf(state.node);
-    return { position, player, color: color || undefined, years: years.trim() || undefined };
+    return { position, player, color: color || undefined, years: years || undefined };
   }
 
   onFilesChosen(byId("choose-archive"), byId("archive-file", HTMLInputElement), (files) =>
@@ -216,7 +220,11 @@ export function exploreTab(state, engine, importer, due) {
     const add = () => addLines(engine, due, color, [state.game.textOf(state.node)]);
     button.onclick = () => attempt(add);
   }
-  form.oninput = () => state.refresh();
+  form.oninput = form.onchange = ({ type }) => {
+    const typed = fieldsOf(form).years.trim();
+    if (type === "change" || !SHORT_YEAR.test(typed)) years = typed;
+    state.refresh();
+  };
   form.onsubmit = (event) => event.preventDefault();
 
   return {
