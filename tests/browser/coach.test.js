@@ -180,3 +180,39 @@ story("an XOT start comes from my list, and is left out of the review", {}, asyn
   await coachPage(tab, "My season");
   await tab.reads("#season-state", /^1 game of Player 1.* Discs given up/);
 });
+
+/** Starts to train a line in which White has two moves to find, and finds the first. */
+async function answerFirstOfTwo(tab) {
+  await coachPage(tab, "Repertoire");
+  await tab.button("White");
+  await tab.play("f5d6c3d3");
+  await tab.button("Add this line");
+  await tab.reads("#due-badge", "2");
+  await tab.button("Training");
+  await tab.button("Train");
+  await tab.reads("#exercise-task", /What is your move/);
+  await tab.play(PERPENDICULAR[await squareOf(tab, "last move")]);
+  await tab.reads("#exercise-feedback", /^Yes/);
+  await tab.reads("#exercise-task", /What is your move/);
+}
+
+async function finishExercise(tab) {
+  await tab.button("Show me");
+  await tab.cell(await squareOf(tab, "the better move")).click();
+  await tab.reads("#exercise-task", "This exercise is done.");
+}
+
+story("an exercise comes back after other moves were analysed", {}, async ({ tab }) => {
+  await answerFirstOfTwo(tab);
+  await tab.go("analyse");
+  await tab.press("Home");
+  await tab.counts("#board .legal", 4);
+  await tab.press("ArrowRight");
+  await tab.counts("#board .legal", 3);
+  const other = tab.page.locator("#board .legal:is([data-square=f6], [data-square=c3])");
+  await tab.play(await other.getAttribute("data-square"));
+  await tab.go("coach");
+  await tab.reads("#exercise-task", "This is not the current position.");
+  await tab.button("Back to the exercise");
+  await finishExercise(tab);
+});

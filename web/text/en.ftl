@@ -419,6 +419,7 @@ puzzle-line = The best line: { $line }
 answer-right = Yes, { $move }.
 answer-shown = Play { $moves }.
 exercise-waiting = The line goes on…
+exercise-back = Back to the exercise
 exercise-over = This exercise is done.
 exercise-next = Next exercise
 export-progress = Save my progress

@@ -375,6 +375,7 @@ puzzle-line = 最善進行：{ $line }
 answer-right = { $move }、正解です。
 answer-shown = { $moves }に打ちます。
 exercise-waiting = 進行は続きます…
+exercise-back = 問題に戻る
 exercise-over = この問題は終わりです。
 exercise-next = 次の問題
 export-progress = 学習記録を保存

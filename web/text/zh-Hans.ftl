@@ -376,6 +376,7 @@ puzzle-line = 最佳变化：{ $line }
 answer-right = { $move }，正确。
 answer-shown = 请下 { $moves }。
 exercise-waiting = 变化继续…
+exercise-back = 回到练习
 exercise-over = 这道题已完成。
 exercise-next = 下一题
 export-progress = 导出进度

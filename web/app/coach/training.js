@@ -47,8 +47,11 @@ export function trainingPage(state, engine, due) {
   let question = null;
   /** Whether the user has asked for exercises that are not due yet. */
   let isAhead = false;
+  /** Whether the board is on its way from a right answer to the next question. */
+  let isMovingOn = false;
 
   const isOnBoard = () => `${state.node.moves()}` === `${question?.line}`;
+  const showQuestion = () => state.send([], { line: question?.line });
 
   /** Puts the next exercise on the board, or ends the training if there is none. */
   async function pose() {
@@ -85,18 +88,33 @@ export function trainingPage(state, engine, due) {
     const ofPuzzle = isPuzzle && t("puzzle-line", { line: lineText(verdict.expected) });
     const praise = sentences(t("answer-right", { move }), verdict.comment, ofPuzzle);
     const next = { game: asked.game, line: verdict.next ?? [], praise, isOver: !verdict.next };
+    await moveOn(move, next);
+  }
+
+  /**
+   * Shows a right answer, and then the other side's reply.
+   * @param {string} move
+   * @param {Question} next
+   */
+  async function moveOn(move, next) {
     question = next;
-    await state.tryMove(move);
-    if (!verdict.next) return;
-    await new Promise((resolve) => setTimeout(resolve, MOVE_PAUSE));
-    if (question === next) await state.send([], { line: verdict.next });
+    isMovingOn = true;
+    try {
+      await state.tryMove(move);
+      if (next.isOver) return;
+      await new Promise((resolve) => setTimeout(resolve, MOVE_PAUSE));
+      if (question === next) await showQuestion();
+    } finally {
+      isMovingOn = false;
+      state.refresh();
+    }
   }
 
   /** @param {Question} asked */
   function task({ isOver, mistake }) {
     const side = title(state.node.side);
     if (isOver) return t("exercise-over");
-    if (!isOnBoard()) return t("exercise-waiting");
+    if (!isOnBoard()) return t(isMovingOn ? "exercise-waiting" : "not-current");
     return mistake ? t("puzzle-task", { side, move: mistake }) : t("line-task", { side });
   }
 
@@ -114,7 +132,9 @@ export function trainingPage(state, engine, due) {
     write(setAttributes(byId("exercise-feedback"), { class: kind }), feedback(asked));
     write(byId("exercise-left"), t("due-left", { count: due.total }));
     byId("exercise-next").hidden = !asked.isOver;
-    byId("exercise-reveal").hidden = Boolean(asked.isOver);
+    const hasLeft = !asked.isOver && !isMovingOn && !isOnBoard();
+    byId("exercise-back").hidden = !hasLeft;
+    byId("exercise-reveal").hidden = asked.isOver || hasLeft;
     setAttributes(byId("exercise-reveal"), { disabled: !isOnBoard() || Boolean(asked.revealed) });
   }
 
@@ -146,6 +166,7 @@ export function trainingPage(state, engine, due) {
   }
 
   byId("exercise-next").onclick = () => attempt(pose);
+  byId("exercise-back").onclick = () => attempt(showQuestion);
   byId("exercise-reveal").onclick = () => attempt(async () => question && answer(question));
   byId("exercise-stop").onclick = () => {
     question = null;
