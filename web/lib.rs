@@ -13,12 +13,13 @@ const BOARD_FILES: &[(&str, &str)] = files! {
     "app/game.js" "app/heading-dialog.js" "app/history.js" "app/importer.js" "app/keys.js"
     "app/layout.css" "app/listing.js" "app/main.js" "app/move-tools.js" "app/network-notice.js"
     "app/notation.js" "app/outbox.js" "app/parts.css" "app/picture.js" "app/place.js"
-    "app/preferences.js" "app/refusals.js" "app/results.js" "app/reviewer.js" "app/sound.js"
-    "app/stage.js" "app/state.js" "app/steps.js" "app/tabs/analyse.js" "app/tabs/coach.js"
-    "app/tabs/endgame-drill.js" "app/tabs/explore.js" "app/tabs/games.js" "app/tabs/learn.js"
-    "app/tabs/lessons.js" "app/tabs/mistakes-drill.js" "app/tabs/new-game.js" "app/tabs/play.js"
-    "app/tabs/practise.js" "app/tabs/review.js" "app/tabs/setup.js" "app/tabs/tabs.css"
-    "app/tasks.js" "app/texts.js" "app/toolbar.js" "app/values.js" "app/xot.js" "icon.svg"
+    "app/preferences.js" "app/refusals.js" "app/results.js" "app/reviewer.js" "app/session.js"
+    "app/sound.js" "app/stage.js" "app/state.js" "app/steps.js" "app/tabs/analyse.js"
+    "app/tabs/coach.js" "app/tabs/endgame-drill.js" "app/tabs/explore.js" "app/tabs/games.js"
+    "app/tabs/learn.js" "app/tabs/lessons.js" "app/tabs/mistakes-drill.js" "app/tabs/new-game.js"
+    "app/tabs/play.js" "app/tabs/practise.js" "app/tabs/review.js" "app/tabs/setup.js"
+    "app/tabs/tabs.css" "app/tasks.js" "app/texts.js" "app/toolbar.js" "app/values.js" "app/xot.js"
+    "icon.svg"
 };
 
 /// These are a list of their own, so that a program that only writes reviews links no other file.

@@ -216,3 +216,9 @@ story("an exercise comes back after other moves were analysed", {}, async ({ tab
   await tab.button("Back to the exercise");
   await finishExercise(tab);
 });
+
+story("an exercise goes on after a reload", {}, async ({ tab }) => {
+  await answerFirstOfTwo(tab);
+  await tab.page.reload();
+  await finishExercise(tab);
+});

@@ -90,3 +90,32 @@ story(
     await tab.counts("#board .good", 0);
   },
 );
+
+story(
+  "the drill of mistakes goes on after a reload, unless it was stopped",
+  { options: ["f5d6c3d3c4b3b2f4c2", "--depth", "4"] },
+  async ({ tab }) => {
+    await tab.go("practise");
+    await tab.page.getByRole("button", { name: /^Black: \d mistakes/ }).click();
+    await tab.button("Skip");
+    await tab.reads("#task", /^2 of/);
+    await tab.page.reload();
+    await tab.page.locator("#task:visible", { hasText: /^2 of/ }).waitFor();
+    await tab.button("Stop");
+    await tab.page.reload();
+    await tab.page.getByRole("button", { name: /^Black: \d mistakes/ }).waitFor();
+  },
+);
+
+story(
+  "after a reload the defence answers a move that was played before",
+  { files: { "data/board/game-endgame.json": ENDGAME } },
+  async ({ tab }) => {
+    await tab.play("g7");
+    await tab.page.locator("#board .legal").first().waitFor();
+    await tab.press("ArrowLeft");
+    await tab.reads("#status", /Black to move/);
+    await tab.page.reload();
+    await tab.reads("#status", /White to move/);
+  },
+);

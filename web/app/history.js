@@ -1,5 +1,7 @@
 // What Undo and Redo do in this browser tab. It survives a reload.
 
+import { recall, retain } from "./session.js";
+
 const KEY = "history";
 /** How many steps can be undone, in all games together. */
 const MOST_STEPS = 300;
@@ -11,7 +13,7 @@ export class EditHistory {
    * The edits for each direction, each with its game's name. The next one is last.
    * @type {Record<Direction, { name: string, edit: Edit }[]>}
    */
-  #steps = JSON.parse(sessionStorage.getItem(KEY) ?? "null") ?? { undo: [], redo: [] };
+  #steps = recall(KEY) ?? { undo: [], redo: [] };
 
   /**
    * @param {Direction} direction
@@ -66,7 +68,7 @@ export class EditHistory {
 
   #store() {
     try {
-      sessionStorage.setItem(KEY, JSON.stringify(this.#steps));
+      retain(KEY, this.#steps);
     } catch {
       // The browser's storage is full. The steps are still in memory until the next reload.
     }

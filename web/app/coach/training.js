@@ -7,7 +7,11 @@ import { download } from "../download.js";
 import { onFilesChosen } from "../forms.js";
 import { newTarget } from "../game.js";
 import { whyIllegal } from "../refusals.js";
+import { recall, retain } from "../session.js";
 import { attempt, MOVE_PAUSE, notify } from "../tasks.js";
+
+const QUESTION = "question";
+const IS_AHEAD = "trains ahead";
 
 /**
  * The position that the user is asked about.
@@ -44,9 +48,9 @@ function dueText({ due_moves, due_puzzles, next_due, moves, puzzles }) {
  */
 export function trainingPage(state, engine, due) {
   /** @type {Question | null} */
-  let question = null;
+  let question = recall(QUESTION);
   /** Whether the user has asked for exercises that are not due yet. */
-  let isAhead = false;
+  let isAhead = Boolean(recall(IS_AHEAD));
   /** Whether the board is on its way from a right answer to the next question. */
   let isMovingOn = false;
 
@@ -144,6 +148,7 @@ export function trainingPage(state, engine, due) {
     const ahead = due.total === 0;
     const click = () => {
       isAhead = ahead;
+      retain(IS_AHEAD, ahead);
       attempt(pose);
     };
     const label = ahead ? t("train-ahead") : t("train");
@@ -178,6 +183,7 @@ export function trainingPage(state, engine, due) {
   return {
     update(isOpen) {
       if (question?.game !== state.game.name) question = null;
+      retain(QUESTION, question);
       if (!isOpen) return;
       byId("exercise").hidden = !question;
       byId("training-offer").hidden = Boolean(question);

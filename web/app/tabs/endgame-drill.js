@@ -54,8 +54,8 @@ export class EndgameDrill {
    * @type {Map<string, ScoredMove[]>}
    */
   #solved = new Map();
-  /** The position after the latest move that was made here. */
-  #reached = "";
+  /** The position after the latest move that was made here, or else the one that it began with. */
+  #reached;
   /**
    * The slip that the user has asked to see on the board.
    * @type {Attempt | null}
@@ -72,6 +72,7 @@ export class EndgameDrill {
     this.state = state;
     this.engine = engine;
     this.name = state.game.name;
+    this.#reached = state.node.position;
     this.color = color;
     this.promised = promised;
     this.another = another;

@@ -3,6 +3,19 @@
 import { mistakeMarks } from "draw/board.js";
 import { sentences, t } from "draw/language.js";
 import { lineText, moveLabel, rounded, signed, title } from "draw/words.js";
+import { recall, retain } from "../session.js";
+
+const PLACE = "mistakes drill";
+
+/**
+ * One side's mistakes that have a good move to find.
+ * @param {import("../game.js").Game} game
+ * @param {Color} color
+ */
+export function mistakesOf({ review }, color) {
+  const own = review?.moves.filter((judged) => judged.color === color) ?? [];
+  return own.filter((judged) => judged.choices?.some(({ good }) => good));
+}
 
 /** @implements {Drill} */
 export class MistakesDrill {
@@ -20,6 +33,22 @@ export class MistakesDrill {
     this.state = state;
     this.mistakes = mistakes;
     this.mainLineKey = state.game.mainLineKey;
+  }
+
+  /**
+   * The drill of the game on the board that was left without being stopped, or null.
+   * @param {import("../state.js").State} state
+   */
+  static resumed(state) {
+    const place = recall(PLACE);
+    if (place?.mainLineKey !== state.game.mainLineKey) return null;
+    const drill = new MistakesDrill(state, mistakesOf(state.game, place.color));
+    drill.#at = place.at;
+    return drill.#mistake ? drill : null;
+  }
+
+  static forgetPlace() {
+    retain(PLACE, null);
   }
 
   get #mistake() {
@@ -44,6 +73,7 @@ export class MistakesDrill {
     this.#at = at;
     this.#tried = "";
     this.#isRevealed = false;
+    retain(PLACE, { mainLineKey: this.mainLineKey, color: this.#mistake.color, at });
     this.state.go(this.#node);
   }
 

@@ -7,7 +7,7 @@ import { offerRange, onSubmit, setFields } from "../forms.js";
 import { whyIllegal } from "../refusals.js";
 import { LatestTask } from "../tasks.js";
 import { EndgameDrill, setEndgame } from "./endgame-drill.js";
-import { MistakesDrill } from "./mistakes-drill.js";
+import { MistakesDrill, mistakesOf } from "./mistakes-drill.js";
 
 const USUAL_EMPTIES = 8;
 
@@ -41,19 +41,17 @@ export function practiseTab(state, engine, reviewer) {
 
   function stop() {
     changeDrill(null);
+    MistakesDrill.forgetPlace();
     stoppedEndgame = state.game.name;
     state.refresh();
   }
 
   /**
    * The button that starts the drill of one side's mistakes.
-   * @param {Review} review
    * @param {Color} color
    */
-  function offer(review, color) {
-    const mistakes = review.moves.filter(
-      (judged) => judged.color === color && judged.choices?.some(({ good }) => good),
-    );
+  function offer(color) {
+    const mistakes = mistakesOf(state.game, color);
     const click = () => {
       const started = new MistakesDrill(state, mistakes);
       changeDrill(started);
@@ -75,7 +73,7 @@ export function practiseTab(state, engine, reviewer) {
     if (canReview) reviewer.request();
     const waiting = canReview ? t("reviewing") : t("mistakes-none-yet");
     write(byId("mistakes-state"), review ? t("mistakes-ready") : waiting);
-    fill(byId("replay"), [game], () => (review ? COLORS.map((it) => offer(review, it)) : []));
+    fill(byId("replay"), [game], () => (review ? COLORS.map(offer) : []));
   }
 
   /** @param {Drill} running */
@@ -101,7 +99,8 @@ export function practiseTab(state, engine, reviewer) {
       const { endgame, name } = state.game;
       if (!drill?.isCurrent()) {
         const isEndgame = endgame && name !== stoppedEndgame;
-        changeDrill(isEndgame ? new EndgameDrill(state, engine, endgame, findEndgame) : null);
+        if (isEndgame) changeDrill(new EndgameDrill(state, engine, endgame, findEndgame));
+        else changeDrill(MistakesDrill.resumed(state));
       }
       drill?.follow?.(isOpen);
       if (!isOpen) wantedEmpties = 0;
