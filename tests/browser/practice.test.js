@@ -119,3 +119,19 @@ story(
     await tab.reads("#status", /White to move/);
   },
 );
+
+story(
+  "Stop also ends the search for another endgame",
+  { files: { "data/board/game-endgame.json": ENDGAME } },
+  async ({ tab }) => {
+    await tab.locate("Another").waitFor();
+    const isLooking = await tab.page.evaluate(() => {
+      for (const label of ["Another", "Stop"]) {
+        const buttons = [...document.querySelectorAll("#drill-buttons button")];
+        buttons.find((it) => it.textContent === label).click();
+      }
+      return !document.getElementById("setting").hidden;
+    });
+    assert.equal(isLooking, false);
+  },
+);

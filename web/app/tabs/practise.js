@@ -43,6 +43,7 @@ export function practiseTab(state, engine, reviewer) {
     changeDrill(null);
     MistakesDrill.forgetPlace();
     stoppedEndgame = state.game.name;
+    wantedEmpties = 0;
     state.refresh();
   }
 
