@@ -135,3 +135,23 @@ story(
     assert.equal(isLooking, false);
   },
 );
+
+story("Play leads back to the game that an endgame has replaced", {}, async ({ tab }) => {
+  const practise = async () => {
+    await tab.go("practise");
+    await tab.button("Set one");
+    await tab.page.locator("#task:visible").waitFor();
+    await tab.go("play");
+    await tab.locate("Start").waitFor();
+  };
+  await tab.start({ "You play": "both" });
+  await tab.play("f5");
+  await practise();
+  await tab.page.reload();
+  await tab.button("Back to my unfinished game");
+  await tab.play("d6");
+  await eventually(tab.mainLine, ["f5", "d6"]);
+  await tab.resign();
+  await practise();
+  assert.equal(await tab.locate("Back to my unfinished game").count(), 0);
+});

@@ -170,6 +170,7 @@ start = Start
 go-on = Go on
 play-here = Play here
 back-to-game = Back to the game
+to-unfinished-game = Back to my unfinished game
 take-back = Take back
 hints = Hints
 hints-legend = A hint is the margin in discs that the move leads to, with the best in gold.

@@ -154,6 +154,7 @@ start = 開始
 go-on = 再開
 play-here = このタブで続ける
 back-to-game = 対局に戻る
+to-unfinished-game = 途中の対局に戻る
 take-back = 待った
 hints = ヒント
 hints-legend = 数字はその手を打ったときの最終的な石差で、金色が最善手です。

@@ -155,6 +155,7 @@ start = 开始
 go-on = 继续
 play-here = 在此继续
 back-to-game = 回到对局
+to-unfinished-game = 回到未下完的对局
 take-back = 悔棋
 hints = 提示
 hints-legend = 数字是下这一手最终的子数差，金色为最佳着法。

@@ -7,10 +7,14 @@ import { ClosingCount } from "../closing-count.js";
 import { onSubmit } from "../forms.js";
 import { whyIllegal } from "../refusals.js";
 import { matchText, winnerText } from "../results.js";
+import { recall, retain } from "../session.js";
 import { attempt } from "../tasks.js";
 import { Values } from "../values.js";
 import { drawOpening } from "../xot.js";
 import { NewGameForm, today } from "./new-game.js";
+
+/** This keeps the name of the latest unfinished game, as other tabs may put another on the board. */
+const UNFINISHED = "unfinished game";
 
 /**
  * @param {import("../state.js").State} state
@@ -90,6 +94,12 @@ export function playTab(state, engine, runner, importer) {
     attempt(() => state.send([{ do: "take_back", line: game.end.moves() }]));
   }
 
+  function noteUnfinishedGame() {
+    const { play, name, isDiscarded } = state.game;
+    if (play?.turn && !isDiscarded) retain(UNFINISHED, name);
+    else if (name === recall(UNFINISHED)) retain(UNFINISHED, null);
+  }
+
   function toggleHints() {
     wantsHints = !wantsHints;
     state.refresh();
@@ -150,6 +160,8 @@ export function playTab(state, engine, runner, importer) {
   onSubmit(form.element, startFromForm);
   byId("new-game").onclick = () => showFormOver(state.game.name);
   byId("keep-game").onclick = () => showFormOver("");
+  byId("to-unfinished-game").onclick = () =>
+    attempt(() => state.open({ name: recall(UNFINISHED) }, { tab: "play" }));
   byId("take-back").onclick = takeBack;
   byId("hint").onclick = toggleHints;
   byId("to-review").onclick = () => state.openTab("review");
@@ -165,6 +177,7 @@ export function playTab(state, engine, runner, importer) {
   return {
     update(isOpen) {
       if (formOver !== state.game.name) formOver = "";
+      noteUnfinishedGame();
       const isPlaying = isOpen && !showsForm();
       runner.update(isPlaying);
       hints.follow(isPlaying && wantsHints && isPersonsTurn());
@@ -175,6 +188,7 @@ export function playTab(state, engine, runner, importer) {
       if (!isPlaying) form.draw();
       byId("playing").hidden = !isPlaying;
       byId("keep-game").hidden = !state.game.play;
+      byId("to-unfinished-game").hidden = Boolean(state.game.play) || !recall(UNFINISHED);
       if (isPlaying && state.game.play) drawGame(state.game.play);
     },
     view() {
