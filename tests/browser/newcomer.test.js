@@ -20,7 +20,10 @@ story("the lessons teach the rules on the board, and save nothing", {}, async ({
   await tab.play("d3");
   await tab.reads("#lesson-text", /has turned black/);
 
+  await tab.cell("c3").click();
+  await tab.reads("#toast", /^This step is done/);
   await next("2 of 7: Eight directions");
+  assert.equal(await tab.page.locator("#toast").innerText(), "");
   const around = () =>
     Promise.all(
       "c3 d3 e3 c4 e4 c5 d5 e5"

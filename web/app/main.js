@@ -86,7 +86,14 @@ function assemble(state, engine, importer) {
   };
   const openTab = () => tabs[state.isSettingUp ? "setup" : state.tab];
 
-  let showsRefusal = false;
+  const scene = () => `${state.tab} ${state.game.name}`;
+  /** Why the latest square was refused, and in which tab and game. */
+  let refusal = { reason: "", scene: "" };
+  function dismissRefusal() {
+    if (refusal.reason && byId("toast").textContent === refusal.reason) dismissNotice();
+    refusal = { reason: "", scene: "" };
+  }
+
   /**
    * Hands a square to the open tab, or says why it cannot be played.
    * @param {string} square
@@ -94,9 +101,9 @@ function assemble(state, engine, importer) {
   function chooseNow(square) {
     const tab = openTab();
     const reason = tab.refusal?.(square) ?? whyIllegal(state.node.info, square);
-    if (showsRefusal) dismissNotice();
-    showsRefusal = reason !== "";
+    dismissRefusal();
     if (!reason) return tab.choose(square);
+    refusal = { reason, scene: scene() };
     notify(reason);
     stage.board.refuse(square);
   }
@@ -117,6 +124,7 @@ function assemble(state, engine, importer) {
   const commonKeys = { ...toolbar(stage.board), ...stepper.keys };
 
   function drawOpenTab() {
+    if (refusal.scene !== scene()) dismissRefusal();
     const open = openTab();
     for (const [name, tab] of Object.entries(tabs)) {
       byId(`panel-${name}`).hidden = tab !== open;
