@@ -127,7 +127,7 @@ story("progress is saved as a file, and added on another device", {}, async ({ t
   await tab.reads("#due-text", /nothing to train yet/);
   const progress = JSON.parse(await tab.download("Save my progress"));
   await tab.drop({ "wrong.json": bytes("f5d6") });
-  await tab.reads("#toast", "it is not a file of progress");
+  await tab.reads("#toast", "wrong.json: it is not a file of progress");
   progress.white = [{ line: "f5 d6 c3 d3" }];
   await tab.drop({ "progress.json": bytes(JSON.stringify(progress)) });
   await tab.reads("#due-text", /2 moves of your repertoire/);

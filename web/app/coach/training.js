@@ -4,6 +4,7 @@ import { byId, fill, html, setAttributes, write } from "draw/dom.js";
 import { language, sentences, t } from "draw/language.js";
 import { lineText, title } from "draw/words.js";
 import { download } from "../download.js";
+import { Unanswered } from "../engine.js";
 import { onFilesChosen } from "../forms.js";
 import { newTarget } from "../game.js";
 import { whyIllegal } from "../refusals.js";
@@ -165,7 +166,11 @@ export function trainingPage(state, engine, due) {
 
   /** @param {File[]} files */
   async function importProgress(files) {
-    for (const file of files) await engine.ask("import_progress", { text: await file.text() });
+    for (const file of files) {
+      await engine.ask("import_progress", { text: await file.text() }).catch((cause) => {
+        throw cause instanceof Unanswered ? cause : new Error(`${file.name}: ${cause.message}`);
+      });
+    }
     due.announce();
     notify(t("progress-imported"));
   }
