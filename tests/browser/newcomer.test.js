@@ -22,6 +22,10 @@ story("the lessons teach the rules on the board, and save nothing", {}, async ({
 
   await tab.cell("c3").click();
   await tab.reads("#toast", /^This step is done/);
+  const [notice, button] = await Promise.all(
+    ["#toast", "#lesson-next"].map((it) => tab.page.locator(it).boundingBox()),
+  );
+  assert.ok(notice.y >= button.y + button.height);
   await next("2 of 7: Eight directions");
   assert.equal(await tab.page.locator("#toast").innerText(), "");
   const around = () =>
