@@ -63,7 +63,9 @@ class Server {
       env,
       stdio,
     });
-    [this.url] = await once(createInterface(this.child.stdout), "line");
+    const lines = createInterface(this.child.stdout);
+    [this.url] = await Promise.race([once(lines, "line"), once(lines, "close")]);
+    assert.ok(this.url, `the engine did not start with ${options.join(" ")}`);
   }
 
   async kill() {
