@@ -54,10 +54,13 @@ pub fn protocols(bytes: &[u8]) {
     }
 }
 
-/// Reads the bytes as a book in each format. Only a packed book is a file of one block.
+/// Reads the bytes as a book in each format. A packed book is also read with a correct checksum,
+/// so that the fuzzer reaches the code behind that check.
 pub fn book(bytes: &[u8]) {
-    use outflank_study::book::fuzzing::{book, is_packed};
-    if is_packed(bytes) { book(&resealed(bytes)) } else { book(bytes) }
+    outflank_study::book::fuzzing::book(bytes);
+    if outflank_study::book::fuzzing::is_packed(bytes) {
+        outflank_study::book::fuzzing::book(&resealed(bytes));
+    }
 }
 
 #[cfg(test)]
