@@ -4,8 +4,8 @@ import { Unanswered } from "./engine.js";
 import { GameLock } from "./game-lock.js";
 import { attempt, causeText, LatestTask, MOVE_PAUSE, notify, pause } from "./tasks.js";
 
-/** The session's storage has the name of the game that this browser tab last ran under this key. */
-const RUNNING = "running";
+/** The name of the game that this browser tab last ran is retained under this key. */
+const RUNNING_KEY = "running";
 /** With fewer seconds than this on its clock, the computer makes no pause. */
 const HURRY = 30;
 /** The engine imitates a player for this many moves, so the archive is not needed after them. */
@@ -46,7 +46,7 @@ export class GameRunner {
    * @param {string} name
    */
   expect(name) {
-    sessionStorage.setItem(RUNNING, name);
+    sessionStorage.setItem(RUNNING_KEY, name);
   }
 
   /** Runs the game here, even if another browser tab is running it. */
@@ -103,7 +103,7 @@ export class GameRunner {
     this.#game = game;
     this.#isWanted = isWanted;
     this.#lock = game && new GameLock(game.name, this.#events(game.name));
-    const runsAtOnce = !game?.play?.clocks || sessionStorage.getItem(RUNNING) === game.name;
+    const runsAtOnce = !game?.play?.clocks || sessionStorage.getItem(RUNNING_KEY) === game.name;
     if (isWanted && runsAtOnce) this.#lock?.ask();
     else this.#lock?.watch();
   }
@@ -122,7 +122,7 @@ export class GameRunner {
         if (isLeftOn) attempt(() => state.send([{ do: "run" }]));
         else state.refresh();
       },
-      lost: () => sessionStorage.removeItem(RUNNING),
+      lost: () => sessionStorage.removeItem(RUNNING_KEY),
       freed: () => this.#catchUp(),
       changed: () => state.refresh(),
     };

@@ -86,12 +86,12 @@ function assemble(state, engine, importer) {
   };
   const openTab = () => tabs[state.isSettingUp ? "setup" : state.tab];
 
-  const scene = () => `${state.tab} ${state.game.name}`;
+  const tabAndGame = () => `${state.tab} ${state.game.name}`;
   /** Why the latest square was refused, and in which tab and game. */
-  let refusal = { reason: "", scene: "" };
+  let refusal = { reason: "", shownIn: "" };
   function dismissRefusal() {
     if (refusal.reason && byId("toast").textContent === refusal.reason) dismissNotice();
-    refusal = { reason: "", scene: "" };
+    refusal = { reason: "", shownIn: "" };
   }
 
   /**
@@ -103,7 +103,7 @@ function assemble(state, engine, importer) {
     const reason = tab.refusal?.(square) ?? whyIllegal(state.node.info, square);
     dismissRefusal();
     if (!reason) return tab.choose(square);
-    refusal = { reason, scene: scene() };
+    refusal = { reason, shownIn: tabAndGame() };
     notify(reason);
     stage.board.refuse(square);
   }
@@ -124,7 +124,7 @@ function assemble(state, engine, importer) {
   const commonKeys = { ...toolbar(stage.board), ...stepper.keys };
 
   function drawOpenTab() {
-    if (refusal.scene !== scene()) dismissRefusal();
+    if (refusal.shownIn !== tabAndGame()) dismissRefusal();
     const open = openTab();
     for (const [name, tab] of Object.entries(tabs)) {
       byId(`panel-${name}`).hidden = tab !== open;

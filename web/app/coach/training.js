@@ -11,8 +11,8 @@ import { whyIllegal } from "../refusals.js";
 import { recall, retain } from "../session.js";
 import { attempt, MOVE_PAUSE, notify } from "../tasks.js";
 
-const QUESTION = "question";
-const IS_AHEAD = "trains ahead";
+const QUESTION_KEY = "question";
+const AHEAD_KEY = "trains ahead";
 
 /**
  * The position that the user is asked about.
@@ -49,11 +49,11 @@ function dueText({ due_moves, due_puzzles, next_due, moves, puzzles }) {
  */
 export function trainingPage(state, engine, due) {
   /** @type {Question | null} */
-  let question = recall(QUESTION);
+  let question = recall(QUESTION_KEY);
   /** Whether the user has asked for exercises that are not due yet. */
-  let isAhead = Boolean(recall(IS_AHEAD));
-  /** Whether the board is on its way from a right answer to the next question. */
-  let isMovingOn = false;
+  let isAhead = Boolean(recall(AHEAD_KEY));
+  /** Whether a right answer has been given, and the next question is not on the board yet. */
+  let isAwaitingReply = false;
 
   const isOnBoard = () => `${state.node.moves()}` === `${question?.line}`;
   const showQuestion = () => state.send([], { line: question?.line });
@@ -93,24 +93,23 @@ export function trainingPage(state, engine, due) {
     const ofPuzzle = isPuzzle && t("puzzle-line", { line: lineText(verdict.expected) });
     const praise = sentences(t("answer-right", { move }), verdict.comment, ofPuzzle);
     const next = { game: asked.game, line: verdict.next ?? [], praise, isOver: !verdict.next };
-    await moveOn(move, next);
+    await showAnswerAndReply(move, next);
   }
 
   /**
-   * Shows a right answer, and then the other side's reply.
    * @param {string} move
    * @param {Question} next
    */
-  async function moveOn(move, next) {
+  async function showAnswerAndReply(move, next) {
     question = next;
-    isMovingOn = true;
+    isAwaitingReply = true;
     try {
       await state.tryMove(move);
       if (next.isOver) return;
       await new Promise((resolve) => setTimeout(resolve, MOVE_PAUSE));
       if (question === next) await showQuestion();
     } finally {
-      isMovingOn = false;
+      isAwaitingReply = false;
       state.refresh();
     }
   }
@@ -119,7 +118,7 @@ export function trainingPage(state, engine, due) {
   function task({ isOver, mistake }) {
     const side = title(state.node.side);
     if (isOver) return t("exercise-over");
-    if (!isOnBoard()) return t(isMovingOn ? "exercise-waiting" : "not-current");
+    if (!isOnBoard()) return t(isAwaitingReply ? "exercise-waiting" : "not-current");
     return mistake ? t("puzzle-task", { side, move: mistake }) : t("line-task", { side });
   }
 
@@ -137,9 +136,9 @@ export function trainingPage(state, engine, due) {
     write(setAttributes(byId("exercise-feedback"), { class: kind }), feedback(asked));
     write(byId("exercise-left"), t("due-left", { count: due.total }));
     byId("exercise-next").hidden = !asked.isOver;
-    const hasLeft = !asked.isOver && !isMovingOn && !isOnBoard();
-    byId("exercise-back").hidden = !hasLeft;
-    byId("exercise-reveal").hidden = asked.isOver || hasLeft;
+    const showsOtherPosition = !asked.isOver && !isAwaitingReply && !isOnBoard();
+    byId("exercise-back").hidden = !showsOtherPosition;
+    byId("exercise-reveal").hidden = asked.isOver || showsOtherPosition;
     setAttributes(byId("exercise-reveal"), { disabled: !isOnBoard() || Boolean(asked.revealed) });
   }
 
@@ -149,7 +148,7 @@ export function trainingPage(state, engine, due) {
     const ahead = due.total === 0;
     const click = () => {
       isAhead = ahead;
-      retain(IS_AHEAD, ahead);
+      retain(AHEAD_KEY, ahead);
       attempt(pose);
     };
     const label = ahead ? t("train-ahead") : t("train");
@@ -188,7 +187,7 @@ export function trainingPage(state, engine, due) {
   return {
     update(isOpen) {
       if (question?.game !== state.game.name) question = null;
-      retain(QUESTION, question);
+      retain(QUESTION_KEY, question);
       if (!isOpen) return;
       byId("exercise").hidden = !question;
       byId("training-offer").hidden = Boolean(question);

@@ -5,7 +5,7 @@ import { sentences, t } from "draw/language.js";
 import { lineText, moveLabel, rounded, signed, title } from "draw/words.js";
 import { recall, retain } from "../session.js";
 
-const PLACE = "mistakes drill";
+const PLACE_KEY = "mistakes drill";
 
 /**
  * One side's mistakes that have a good move to find.
@@ -40,7 +40,7 @@ export class MistakesDrill {
    * @param {import("../state.js").State} state
    */
   static resumed(state) {
-    const place = recall(PLACE);
+    const place = recall(PLACE_KEY);
     if (place?.mainLineKey !== state.game.mainLineKey) return null;
     const drill = new MistakesDrill(state, mistakesOf(state.game, place.color));
     drill.#at = place.at;
@@ -48,7 +48,7 @@ export class MistakesDrill {
   }
 
   static forgetPlace() {
-    retain(PLACE, null);
+    retain(PLACE_KEY, null);
   }
 
   get #mistake() {
@@ -73,7 +73,7 @@ export class MistakesDrill {
     this.#at = at;
     this.#tried = "";
     this.#isRevealed = false;
-    retain(PLACE, { mainLineKey: this.mainLineKey, color: this.#mistake.color, at });
+    retain(PLACE_KEY, { mainLineKey: this.mainLineKey, color: this.#mistake.color, at });
     this.state.go(this.#node);
   }
 

@@ -13,8 +13,8 @@ import { Values } from "../values.js";
 import { drawOpening } from "../xot.js";
 import { NewGameForm, today } from "./new-game.js";
 
-/** This keeps the name of the latest unfinished game, as other tabs may put another on the board. */
-const UNFINISHED = "unfinished game";
+/** The latest unfinished game's name is retained, since a drill may replace it on the board. */
+const UNFINISHED_KEY = "unfinished game";
 
 /**
  * @param {import("../state.js").State} state
@@ -96,8 +96,8 @@ export function playTab(state, engine, runner, importer) {
 
   function noteUnfinishedGame() {
     const { play, name, isDiscarded } = state.game;
-    if (play?.turn && !isDiscarded) retain(UNFINISHED, name);
-    else if (name === recall(UNFINISHED)) retain(UNFINISHED, null);
+    if (play?.turn && !isDiscarded) retain(UNFINISHED_KEY, name);
+    else if (name === recall(UNFINISHED_KEY)) retain(UNFINISHED_KEY, null);
   }
 
   function toggleHints() {
@@ -161,7 +161,7 @@ export function playTab(state, engine, runner, importer) {
   byId("new-game").onclick = () => showFormOver(state.game.name);
   byId("keep-game").onclick = () => showFormOver("");
   byId("to-unfinished-game").onclick = () =>
-    attempt(() => state.open({ name: recall(UNFINISHED) }, { tab: "play" }));
+    attempt(() => state.open({ name: recall(UNFINISHED_KEY) }, { tab: "play" }));
   byId("take-back").onclick = takeBack;
   byId("hint").onclick = toggleHints;
   byId("to-review").onclick = () => state.openTab("review");
@@ -188,7 +188,7 @@ export function playTab(state, engine, runner, importer) {
       if (!isPlaying) form.draw();
       byId("playing").hidden = !isPlaying;
       byId("keep-game").hidden = !state.game.play;
-      byId("to-unfinished-game").hidden = Boolean(state.game.play) || !recall(UNFINISHED);
+      byId("to-unfinished-game").hidden = Boolean(state.game.play) || !recall(UNFINISHED_KEY);
       if (isPlaying && state.game.play) drawGame(state.game.play);
     },
     view() {
