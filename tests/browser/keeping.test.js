@@ -150,3 +150,16 @@ story(
     await tab.reads("#clock-black", "2:56");
   },
 );
+
+story("a game goes on when the browser tab's storage is full", {}, async ({ tab }) => {
+  await tab.page.evaluate(() => {
+    const { setItem } = Storage.prototype;
+    Storage.prototype.setItem = function (key, text) {
+      if (this === sessionStorage) throw new DOMException("It is full.", "QuotaExceededError");
+      setItem.call(this, key, text);
+    };
+  });
+  await tab.start({ "You play": "both" });
+  await tab.play("f5d6");
+  await eventually(tab.mainLine, ["f5", "d6"]);
+});

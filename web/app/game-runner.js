@@ -2,6 +2,7 @@
 
 import { Unanswered } from "./engine.js";
 import { GameLock } from "./game-lock.js";
+import { recall, retain } from "./session.js";
 import { attempt, causeText, LatestTask, MOVE_PAUSE, notify, pause } from "./tasks.js";
 
 /** The name of the game that this browser tab last ran is retained under this key. */
@@ -46,7 +47,7 @@ export class GameRunner {
    * @param {string} name
    */
   expect(name) {
-    sessionStorage.setItem(RUNNING_KEY, name);
+    retain(RUNNING_KEY, name);
   }
 
   /** Runs the game here, even if another browser tab is running it. */
@@ -103,7 +104,7 @@ export class GameRunner {
     this.#game = game;
     this.#isWanted = isWanted;
     this.#lock = game && new GameLock(game.name, this.#events(game.name));
-    const runsAtOnce = !game?.play?.clocks || sessionStorage.getItem(RUNNING_KEY) === game.name;
+    const runsAtOnce = !game?.play?.clocks || recall(RUNNING_KEY) === game.name;
     if (isWanted && runsAtOnce) this.#lock?.ask();
     else this.#lock?.watch();
   }
@@ -122,7 +123,7 @@ export class GameRunner {
         if (isLeftOn) attempt(() => state.send([{ do: "run" }]));
         else state.refresh();
       },
-      lost: () => sessionStorage.removeItem(RUNNING_KEY),
+      lost: () => retain(RUNNING_KEY, null),
       freed: () => this.#catchUp(),
       changed: () => state.refresh(),
     };

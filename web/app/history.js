@@ -67,10 +67,6 @@ export class EditHistory {
   }
 
   #store() {
-    try {
-      retain(KEY, this.#steps);
-    } catch {
-      // The browser's storage is full. The steps are still in memory until the next reload.
-    }
+    retain(KEY, this.#steps);
   }
 }

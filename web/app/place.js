@@ -1,6 +1,7 @@
 // Remembers where the page is, so that a reload or its address leads back there.
 
 import { engineText } from "draw/translate.js";
+import { recall, retain } from "./session.js";
 import { notify } from "./tasks.js";
 
 const KEY = "view";
@@ -43,11 +44,14 @@ export function placeInAddress() {
   return { tab, target: name ? { name } : undefined, line: moves?.split(".").filter(Boolean) };
 }
 
-/** The place that was stored before a reload, as text. The address may lag behind it. */
+/**
+ * The place that was retained before a reload. The address may lag behind it.
+ * @returns {Place | null}
+ */
 function placeBeforeReload() {
   const [navigation] = performance.getEntriesByType("navigation");
   const isReload = /** @type {PerformanceNavigationTiming} */ (navigation)?.type === "reload";
-  return isReload ? sessionStorage.getItem(KEY) : null;
+  return isReload ? recall(KEY) : null;
 }
 
 /**
@@ -55,8 +59,7 @@ function placeBeforeReload() {
  * @returns {Place}
  */
 export function firstPlace() {
-  const stored = placeBeforeReload();
-  return stored ? JSON.parse(stored) : placeInAddress();
+  return placeBeforeReload() ?? placeInAddress();
 }
 
 /** The text of the game to start with, or null. A reload does not open a link a second time. */
@@ -93,10 +96,11 @@ export function placeKeeper(state) {
   return () => {
     const { tab, game, node, setup } = state;
     const line = node.moves();
-    const text = JSON.stringify({ tab, target: game.target, line, setup });
+    const place = { tab, target: game.target, line, setup };
+    const text = JSON.stringify(place);
     if (text === stored) return;
     stored = text;
-    sessionStorage.setItem(KEY, text);
+    retain(KEY, place);
     const address = `#${tab}/${game.isSaved ? game.name : ""}/${line.join(".")}`;
     clearTimeout(timer);
     timer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY);

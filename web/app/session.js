@@ -10,4 +10,12 @@ export const recall = (key) => JSON.parse(sessionStorage.getItem(key) ?? "null")
  * @param {string} key
  * @param {unknown} value
  */
-export const retain = (key, value) => sessionStorage.setItem(key, JSON.stringify(value));
+export function retain(key, value) {
+  const text = JSON.stringify(value);
+  try {
+    if (text !== sessionStorage.getItem(key)) sessionStorage.setItem(key, text);
+  } catch {
+    // The storage is full. The older value is removed, as a reload would take it for the latest.
+    sessionStorage.removeItem(key);
+  }
+}
