@@ -108,13 +108,20 @@ story(
 );
 
 story(
-  "after a reload the defence answers a move that was played before",
-  { files: { "data/board/game-endgame.json": ENDGAME } },
+  "after a reload the defence answers a repeated move, but not a step back",
+  { files: { "data/board/game-endgame.json": ENDGAME }, lag: 300 },
   async ({ tab }) => {
     await tab.play("g7");
     await tab.page.locator("#board .legal").first().waitFor();
     await tab.press("ArrowLeft");
     await tab.reads("#status", /Black to move/);
+    await tab.page.reload();
+    await tab.reads("#status", /Black to move/);
+    await tab.cell("a1").click();
+    await tab.reads("#toast", "This is not the current position.");
+
+    await tab.button("Start again");
+    await tab.play("g7");
     await tab.page.reload();
     await tab.reads("#status", /White to move/);
   },

@@ -5,9 +5,13 @@
 import { sentences, t } from "draw/language.js";
 import { lineText, title } from "draw/words.js";
 import { newTarget } from "../game.js";
+import { recall, retain } from "../session.js";
 import { LatestTask, MOVE_PAUSE, pause } from "../tasks.js";
 
 /** @typedef {import("../game.js").Node} Node */
+
+/** The game's name and its position after the drill's latest move are retained under this key. */
+const REACHED_KEY = "endgame reached";
 
 /**
  * One of the user's moves, beside the best one.
@@ -54,8 +58,8 @@ export class EndgameDrill {
    * @type {Map<string, ScoredMove[]>}
    */
   #solved = new Map();
-  /** The position after the latest move that was made here, or else the one that it began with. */
-  #reached;
+  /** @type {{ name: string, position: string } | null} */
+  #reached = recall(REACHED_KEY);
   /**
    * The slip that the user has asked to see on the board.
    * @type {Attempt | null}
@@ -72,7 +76,6 @@ export class EndgameDrill {
     this.state = state;
     this.engine = engine;
     this.name = state.game.name;
-    this.#reached = state.node.position;
     this.color = color;
     this.promised = promised;
     this.another = another;
@@ -94,7 +97,8 @@ export class EndgameDrill {
    * @param {Node} node
    */
   #isLatest(node) {
-    return node.children.length === 0 || node.position === this.#reached;
+    const { name, position } = this.#reached ?? {};
+    return node.children.length === 0 || (name === this.name && position === node.position);
   }
 
   /**
@@ -195,7 +199,8 @@ export class EndgameDrill {
       { do: "promote", line },
     ];
     await this.state.send(edits, { line });
-    this.#reached = this.state.node.position;
+    this.#reached = { name: this.name, position: this.state.node.position };
+    retain(REACHED_KEY, this.#reached);
     this.state.refresh();
   }
 
