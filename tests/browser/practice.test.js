@@ -162,3 +162,17 @@ story("Play leads back to the game that an endgame has replaced", {}, async ({ t
   await practise();
   assert.equal(await tab.locate("Back to my unfinished game").count(), 0);
 });
+
+story("Play does not lead back to a game that has been discarded", {}, async ({ tab }) => {
+  await tab.start({ "You play": "both" });
+  await tab.play("f5");
+  await tab.go("practise");
+  await tab.button("Set one");
+  await tab.page.locator("#task:visible").waitFor();
+  await tab.go("games");
+  await tab.page.locator("#saved .beside").click();
+  await tab.reads("#discarded-count", "1 discarded game");
+  await tab.go("play");
+  await tab.locate("Start").waitFor();
+  await tab.counts("#to-unfinished-game:visible", 0);
+});

@@ -4,11 +4,12 @@ import { byId, setAttributes, write } from "draw/dom.js";
 import { t } from "draw/language.js";
 import { nameOf, opposite } from "draw/words.js";
 import { ClosingCount } from "../closing-count.js";
+import { Unanswered } from "../engine.js";
 import { onSubmit } from "../forms.js";
 import { whyIllegal } from "../refusals.js";
 import { matchText, winnerText } from "../results.js";
 import { recall, retain } from "../session.js";
-import { attempt } from "../tasks.js";
+import { attempt, LatestTask } from "../tasks.js";
 import { Values } from "../values.js";
 import { drawOpening } from "../xot.js";
 import { NewGameForm, today } from "./new-game.js";
@@ -28,6 +29,7 @@ export function playTab(state, engine, runner, importer) {
   const hints = new Values(state, engine, { move_time: 1 });
   const resignDialog = byId("resign-dialog", HTMLDialogElement);
   const count = new ClosingCount(state, byId("play-tally"));
+  const checkingUnfinished = new LatestTask(engine);
   let wantsHints = false;
   /** The name of the game over which the user has opened the form, or empty. */
   let formOver = "";
@@ -98,6 +100,17 @@ export function playTab(state, engine, runner, importer) {
     const { play, name, isDiscarded } = state.game;
     if (play?.turn && !isDiscarded) retain(UNFINISHED_KEY, name);
     else if (name === recall(UNFINISHED_KEY)) retain(UNFINISHED_KEY, null);
+  }
+
+  /** The game may have been finished, discarded or deleted while another one was on the board. */
+  async function checkUnfinishedGame() {
+    const name = recall(UNFINISHED_KEY);
+    const view = await state.outbox.send({ name }, []).catch((cause) => {
+      if (cause instanceof Unanswered) throw cause;
+    });
+    if ((view?.play?.turn && !view.discarded) || name !== recall(UNFINISHED_KEY)) return;
+    retain(UNFINISHED_KEY, null);
+    state.refresh();
   }
 
   function toggleHints() {
@@ -183,12 +196,14 @@ export function playTab(state, engine, runner, importer) {
       hints.follow(isPlaying && wantsHints && isPersonsTurn());
       if (!isRunningHere()) resignDialog.close();
       if (!isPlaying) count.hide();
+      const offersUnfinished = isOpen && !state.game.play && recall(UNFINISHED_KEY) !== null;
+      checkingUnfinished.follow(offersUnfinished && [state.changes], checkUnfinishedGame);
       if (!isOpen) return;
       form.element.hidden = isPlaying;
       if (!isPlaying) form.draw();
       byId("playing").hidden = !isPlaying;
       byId("keep-game").hidden = !state.game.play;
-      byId("to-unfinished-game").hidden = Boolean(state.game.play) || !recall(UNFINISHED_KEY);
+      byId("to-unfinished-game").hidden = !offersUnfinished;
       if (isPlaying && state.game.play) drawGame(state.game.play);
     },
     view() {
