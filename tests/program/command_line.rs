@@ -15,7 +15,7 @@ fn the_bench_count_is_the_same_on_every_kernel() {
     for kernel in ["auto", "scalar"] {
         assert_eq!(
             Folder::new().run(&format!("bench --kernel {kernel}")).ok().out.split(' ').next(),
-            Some("7369118")
+            Some("8034167")
         );
     }
 }

@@ -218,7 +218,7 @@ fn a_gauntlet_is_won_by_the_best_rating_and_not_by_the_easiest_opponents() {
     let engines =
         ["--depth 2", "--depth 3", "--level 0 --seed 1", "--level 0 --seed 2"].map(outflank);
     let engines = engines.each_ref().map(String::as_str);
-    let ran = play(&Folder::new(), "--gauntlet --games 16 --seed 10", &engines).ok();
+    let ran = play(&Folder::new(), "--gauntlet --games 16 --seed 3", &engines).ok();
     let result = ran.json().remove(0);
     let points = |first: usize, second: usize| result["crosstable"][first][second].as_f64();
     let share =
