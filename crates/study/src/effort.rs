@@ -31,15 +31,15 @@ const _: () = assert!(HANDICAPS.len() == (*LEVELS.end() - *LEVELS.start()) as us
 const HANDICAPS: [Level; 10] = [
     // This much noise drowns every score, so level 0 moves at random.
     Level { depth: 1, exact: 0, noise: 1e9, book_plies: 0 },
-    Level { depth: 1, exact: 2, noise: 11.3, book_plies: 0 },
-    Level { depth: 1, exact: 4, noise: 7.5, book_plies: 0 },
-    Level { depth: 2, exact: 6, noise: 5.2, book_plies: 2 },
-    Level { depth: 2, exact: 8, noise: 3.45, book_plies: 2 },
-    Level { depth: 3, exact: 10, noise: 2.6, book_plies: 4 },
-    Level { depth: 4, exact: 12, noise: 1.8, book_plies: 6 },
-    Level { depth: 5, exact: 14, noise: 1.0, book_plies: 8 },
-    Level { depth: 7, exact: 17, noise: 0.55, book_plies: 12 },
-    Level { depth: 10, exact: 20, noise: 0.15, book_plies: 16 },
+    Level { depth: 1, exact: 2, noise: 11.5, book_plies: 0 },
+    Level { depth: 1, exact: 4, noise: 7.7, book_plies: 0 },
+    Level { depth: 2, exact: 6, noise: 5.45, book_plies: 2 },
+    Level { depth: 2, exact: 8, noise: 3.6, book_plies: 2 },
+    Level { depth: 3, exact: 10, noise: 2.7, book_plies: 4 },
+    Level { depth: 4, exact: 12, noise: 1.95, book_plies: 6 },
+    Level { depth: 5, exact: 14, noise: 1.3, book_plies: 8 },
+    Level { depth: 7, exact: 17, noise: 0.8, book_plies: 12 },
+    Level { depth: 10, exact: 20, noise: 0.65, book_plies: 16 },
 ];
 
 /// How hard to think. A search ends at the first limit that it reaches. With no limit and no
