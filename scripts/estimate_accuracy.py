@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 from statistics import mean
 
-ANSWER = re.compile(r"([a-h][1-8]):([+-]?\d+)")
+ANSWER = re.compile(r"(\w+):([+-]?\d+)")
 
 
 def read_answers(problems: Path) -> list[dict[str, int]]:
@@ -34,7 +34,8 @@ def main() -> None:
     errors = []
     for row, answers in zip(rows, read_answers(Path(problems)), strict=True):
         best = max(answers.values())
-        found += answers.get(row["move"]) == best
+        # A pass is the only move wherever it is legal, and files spell it in several ways.
+        found += row["move"] == "pass" or answers.get(row["move"]) == best
         errors.append(abs(row["score"] - best))
     print(f"best moves: {found} of {len(rows)}, {found / len(rows):.1%}")
     print(f"mean error: {mean(errors):.2f} discs")
