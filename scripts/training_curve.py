@@ -13,7 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-GENERATIONS = 4
+GENERATIONS = 5
 ENGINE = "--threads 1 --no-book --nodes 10000 --hash 16"
 MATCH = "--games 400 --time 60 --seed 3 --json"
 
