@@ -19,8 +19,11 @@ ANSWER = re.compile(r"(\w+):([+-]?\d+)")
 def read_answers(problems: Path) -> list[dict[str, int]]:
     """The proven score of each move, for each problem."""
     lines = problems.read_text(encoding="utf-8").lower().splitlines()
-    found = (ANSWER.findall(line) for line in lines if line.strip())
-    return [{move: int(score) for move, score in answers} for answers in found]
+    return [
+        {move: int(score) for move, score in ANSWER.findall(line)}
+        for line in lines
+        if line.strip()
+    ]
 
 
 def main() -> None:

@@ -103,7 +103,7 @@ export function playTab(state, engine, runner, importer) {
   }
 
   /** The game may have been finished, discarded or deleted while another one was on the board. */
-  async function checkUnfinishedGame() {
+  async function forgetGameIfOver() {
     const name = recall(UNFINISHED_KEY);
     const view = await state.outbox.send({ name }, []).catch((cause) => {
       if (cause instanceof Unanswered) throw cause;
@@ -197,7 +197,7 @@ export function playTab(state, engine, runner, importer) {
       if (!isRunningHere()) resignDialog.close();
       if (!isPlaying) count.hide();
       const offersUnfinished = isOpen && !state.game.play && recall(UNFINISHED_KEY) !== null;
-      checkingUnfinished.follow(offersUnfinished && [state.changes], checkUnfinishedGame);
+      checkingUnfinished.follow(offersUnfinished && [state.changes], forgetGameIfOver);
       if (!isOpen) return;
       form.element.hidden = isPlaying;
       if (!isPlaying) form.draw();
