@@ -1,5 +1,7 @@
 //! What is particular to Windows.
 
+use std::fs::File;
+use std::os::windows::fs::OpenOptionsExt;
 use std::process::Command;
 
 use crate::matches::outflank;
@@ -38,6 +40,23 @@ fn a_running_match_can_be_read_but_not_written() {
     referee.wait().unwrap();
     assert!(read.out.len() > 40, "{read:?}");
     written.fails_with("another process is writing it");
+}
+
+#[test]
+fn a_file_that_another_program_keeps_open_is_named_and_left_whole() {
+    const SHARE_READ_AND_WRITE: u32 = 0x1 | 0x2;
+    let folder = Folder::new();
+    folder.write("games.txt", "f5d6\n");
+    let mut as_python_does = File::options();
+    as_python_does.read(true).share_mode(SHARE_READ_AND_WRITE);
+    let _reader = as_python_does.open(folder.path("games.txt")).unwrap();
+    let files = || std::fs::read_dir(folder.path("")).unwrap().count();
+    let files_before = files();
+    folder
+        .run("convert f5 --to transcript --out games.txt --force")
+        .fails_with("games.txt: another program has it open");
+    assert_eq!(folder.text("games.txt"), "f5d6\n");
+    assert_eq!(files(), files_before);
 }
 
 #[test]

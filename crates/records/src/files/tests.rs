@@ -99,6 +99,20 @@ fn a_missing_folder_is_found_before_the_work() {
 }
 
 #[test]
+fn a_reader_who_soon_closes_the_file_does_not_make_a_save_fail() {
+    let (_folder, path) = folder_with(b"old");
+    let reader = File::open(&path).unwrap();
+    let reading = std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        drop(reader);
+    });
+    Destination::new(&path).force(true).save(b"new").unwrap();
+    reading.join().unwrap();
+    assert_eq!(fs::read(&path).unwrap(), b"new");
+}
+
+#[cfg(unix)]
+#[test]
 fn a_file_that_is_open_for_reading_is_replaced() {
     let (_folder, path) = folder_with(b"old");
     let reader = File::open(&path).unwrap();

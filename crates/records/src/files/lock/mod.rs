@@ -6,19 +6,33 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use outflank_core::error::{At, Error, Result, bail, error};
 
 use super::paths::resolve;
 use super::reading::has_content;
 
+#[cfg(windows)]
+mod windows;
+#[cfg(windows)]
+use windows::open_locked;
+
 pub(super) const BUFFER_BYTES: usize = 1 << 16;
 
-pub(super) type NewContent = BufWriter<AtomicWriteFile>;
+#[cfg(not(windows))]
+type TemporaryFile = atomic_write_file::AtomicWriteFile;
+/// On Windows the renaming may take several tries, and `AtomicWriteFile` allows only one.
+#[cfg(windows)]
+type TemporaryFile = tempfile::NamedTempFile;
+
+pub(super) type NewContent = BufWriter<TemporaryFile>;
 
 /// Starts the next content of a file. If it is never committed, it leaves nothing behind.
 pub(super) fn new_content(path: &Path) -> Result<NewContent> {
-    Ok(BufWriter::with_capacity(BUFFER_BYTES, AtomicWriteFile::open(resolve(path))?))
+    #[cfg(not(windows))]
+    let file = TemporaryFile::open(resolve(path))?;
+    #[cfg(windows)]
+    let file = windows::temporary_file(&resolve(path))?;
+    Ok(BufWriter::with_capacity(BUFFER_BYTES, file))
 }
 
 #[derive(Clone, Copy)]
@@ -65,20 +79,6 @@ fn open_locked(path: &Path, options: &mut OpenOptions, lock: Lock) -> Result<Fil
         return Err(busy());
     }
     Ok(file)
-}
-
-/// On Windows a lock would keep readers out too, so the file is opened without sharing writes.
-#[cfg(windows)]
-fn open_locked(path: &Path, options: &mut OpenOptions, lock: Lock) -> Result<File> {
-    const SHARE_READ_AND_DELETE: u32 = 0x1 | 0x4;
-    const SHARING_VIOLATION: i32 = 32;
-    if matches!(lock, Lock::Exclusive) {
-        std::os::windows::fs::OpenOptionsExt::share_mode(options, SHARE_READ_AND_DELETE);
-    }
-    options.open(path).map_err(|cause| match cause.raw_os_error() {
-        Some(SHARING_VIOLATION) => busy(),
-        _ => cause.into(),
-    })
 }
 
 fn for_writing() -> OpenOptions {
@@ -170,28 +170,12 @@ impl LockedFile {
 
     /// The new file is locked before it gets its name, so that no other writer can come between.
     #[cfg(not(windows))]
-    fn replace(&mut self, content: AtomicWriteFile) -> Result<()> {
+    fn replace(&mut self, content: TemporaryFile) -> Result<()> {
         let file = content.as_file().try_clone()?;
         check_locking(file.try_lock())?;
         content.commit()?;
         self.file = Some(file);
         Ok(())
-    }
-
-    /// Windows replaces no file that is read-only. On FAT, exFAT and many network drives, it also
-    /// replaces none that is open, so the lock is given up for that moment.
-    #[cfg(windows)]
-    fn replace(&mut self, content: AtomicWriteFile) -> Result<()> {
-        self.file = None;
-        let set_permissions = |permissions| fs::set_permissions(&self.path, permissions);
-        let permissions = fs::metadata(&self.path)?.permissions();
-        let mut writable = permissions.clone();
-        #[expect(clippy::permissions_set_readonly_false, reason = "it is one flag on Windows")]
-        writable.set_readonly(false);
-        let replaced = set_permissions(writable).and_then(|()| content.commit());
-        set_permissions(permissions)?;
-        self.file = Some(open_to_replace(&self.path)?);
-        Ok(replaced?)
     }
 }
 
