@@ -24,7 +24,9 @@ C
 export WINEPREFIX=$work/prefix WINEPATH=$work WINEDEBUG=-all LC_ALL=C.UTF-8
 # No test needs .NET or a browser, so Wine neither offers to install them nor opens the system's.
 export WINEDLLOVERRIDES="mscoree,mshtml,winebrowser.exe,winemenubuilder.exe="
-export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine RUSTC_BOOTSTRAP=1
+# Linux puts a process's heap at a random address, which is now and then one that Wine needs.
+export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER="setarch --addr-no-randomize wine"
+export RUSTC_BOOTSTRAP=1
 trap 'wineserver --kill || true' EXIT
 
 run_tests() {
