@@ -253,7 +253,8 @@ visit(
     await eventually(() => tab.page.workers().length, 2);
     const bytes = await pageMemory(context);
     t.diagnostic(`at most ${withoutArchive} bytes, and ${bytes} with the archive`);
-    assert.ok(bytes < 300e6, `${bytes} bytes`);
+    // The recorded peak is sometimes reset between the two readings, so both are checked.
+    assert.ok(Math.max(withoutArchive, bytes) < 300e6, `${withoutArchive} and ${bytes} bytes`);
   },
 );
 
