@@ -251,10 +251,11 @@ visit(
     await tab.reads("#explored", /^[\d,]+ games?\./);
     assert.ok(await tab.page.evaluate(async () => (await late).depth > 0));
     await eventually(() => tab.page.workers().length, 2);
-    const bytes = await pageMemory(context);
-    t.diagnostic(`at most ${withoutArchive} bytes, and ${bytes} with the archive`);
+    const withArchive = await pageMemory(context);
+    t.diagnostic(`at most ${withoutArchive} bytes, and ${withArchive} with the archive`);
     // The recorded peak is sometimes reset between the two readings, so both are checked.
-    assert.ok(Math.max(withoutArchive, bytes) < 300e6, `${withoutArchive} and ${bytes} bytes`);
+    const peak = Math.max(withoutArchive, withArchive);
+    assert.ok(peak < 300e6, `${peak} bytes`);
   },
 );
 

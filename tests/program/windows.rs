@@ -47,16 +47,17 @@ fn a_file_that_another_program_keeps_open_is_named_and_left_whole() {
     const SHARE_READ_AND_WRITE: u32 = 0x1 | 0x2;
     let folder = Folder::new();
     folder.write("games.txt", "f5d6\n");
-    let mut as_python_does = File::options();
-    as_python_does.read(true).share_mode(SHARE_READ_AND_WRITE);
-    let _reader = as_python_does.open(folder.path("games.txt")).unwrap();
-    let files = || std::fs::read_dir(folder.path("")).unwrap().count();
-    let files_before = files();
+    // Python's `open` shares a file in this way, which keeps others from replacing it.
+    let mut options = File::options();
+    options.read(true).share_mode(SHARE_READ_AND_WRITE);
+    let _reader = options.open(folder.path("games.txt")).unwrap();
+    let count_files = || std::fs::read_dir(folder.path("")).unwrap().count();
+    let files_before = count_files();
     folder
         .run("convert f5 --to transcript --out games.txt --force")
         .fails_with("games.txt: another program has it open");
     assert_eq!(folder.text("games.txt"), "f5d6\n");
-    assert_eq!(files(), files_before);
+    assert_eq!(count_files(), files_before);
 }
 
 #[test]

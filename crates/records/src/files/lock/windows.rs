@@ -30,8 +30,8 @@ pub(super) fn open_locked(path: &Path, options: &mut OpenOptions, lock: Lock) ->
     })
 }
 
-/// Creates a file beside `path`. It is opened here because `tempfile` would mark it as temporary,
-/// and the mark would outlast the renaming.
+/// Creates a file beside `path`. `NamedTempFile::new_in` would give it Windows' attribute for
+/// temporary files, which it would keep after it is renamed.
 pub(super) fn temporary_file(path: &Path) -> io::Result<TemporaryFile> {
     tempfile::Builder::new().make_in(folder_of(path), |name| File::create_new(name))
 }
@@ -41,16 +41,17 @@ fn is_in_use(cause: &io::Error) -> bool {
 }
 
 impl LockedFile {
-    /// Most readers keep a file from being replaced while they have it open. A browser or a virus
-    /// scanner soon closes it again, and must not end a long job.
+    /// Tries several times, because a file usually cannot be replaced while a reader has it open.
+    /// A browser or a virus scanner soon closes it again, and must not end a long job.
     pub(super) fn replace(&mut self, content: TemporaryFile) -> Result<()> {
         content.as_file().sync_all()?;
         let content = content.into_temp_path();
         let deadline = Instant::now() + LONGEST_WAIT;
+        let real_path = resolve(&self.path);
         loop {
             // FAT, exFAT and many network drives replace no file that is open, even by its writer.
             self.file = None;
-            let renamed = rename_over(&content, &resolve(&self.path));
+            let renamed = rename_over(&content, &real_path);
             self.file = Some(open_to_replace(&self.path)?);
             match renamed {
                 Err(cause) if is_in_use(&cause) => {}
